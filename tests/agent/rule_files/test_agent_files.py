@@ -216,7 +216,7 @@ def test_clean_removes_only_what_is_ours(cli, shop, make_vault):
         skill(shop, topic).write_text(text)
     run = cli("skills", "clean", "--json")
     assert statuses(run) == {"auto-corrections": "removed", "auto-git": "removed", "auto-preferences": "kept"}
-    assert f"graphify import {skill(shop, 'preferences')}" in run.err
+    assert f"graphify import {skill(shop, 'preferences').as_posix()}" in run.err
     assert sorted(file.name for file in (shop / ".claude").rglob("*.*")) == ["SKILL.md", "SKILL.md", "notes.txt"]
 
 
@@ -248,7 +248,7 @@ def test_an_entry_added_by_hand_is_kept_until_it_is_imported(cli, shop, make_vau
         edited := file.read_text().replace("## Domain Statistics", HAND_ADDED).replace("as**: 0", "as**: 1")
     )
     run = cli("forget", "m0000000002", "--purge")
-    assert f"graphify import {file}" in run.err and file.read_text() == edited
+    assert f"graphify import {file.as_posix()}" in run.err and file.read_text() == edited
     result = cli("import", file, "--json").json
     assert (result["added"]["memories"], result["known"], result["unread"]) == (1, 2, [])
     assert file.read_text() == edited

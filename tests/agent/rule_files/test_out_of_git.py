@@ -79,7 +79,7 @@ def test_what_is_shared_holds_only_the_projects_memories(cli, learn):
     assert staged_text().count("OWNED") >= 2
     later = cli("remember", "Name PERSONAL queues plainly", "--type", "pattern", "--domain", "queues", "--global")
     assert "PERSONAL" not in staged_text() and later.err == ""
-    assert f"git rm -r --cached -- {RULE}" in cli("rules", "--write", "--no-share").err
+    assert f"git rm -r --cached -- {RULE.as_posix()}" in cli("rules", "--write", "--no-share").err
     assert "PERSONAL" not in staged_text()
 
 
@@ -87,12 +87,13 @@ def test_a_tracked_file_loses_its_global_memories_and_the_user_is_told(cli, lear
     git("init")
     cli("setup")
     learn()
-    git("add", "-f", RULE, SKILL)
+    git("add", "-f", RULE.as_posix(), SKILL.as_posix())
     said = cli("remember", "Close idle sockets", "--type", "pattern", "--domain", "backend").err
-    assert f"git rm -r --cached -- {RULE}" in said and f"git rm -r --cached -- {SKILL}" in said
+    assert f"git rm -r --cached -- {RULE.as_posix()}" in said
+    assert f"git rm -r --cached -- {SKILL.as_posix()}" in said
     assert "PERSONAL" not in staged_text() and "OWNED" in RULE.read_text()
-    assert f"git rm -r --cached -- {RULE}" in cli("doctor").out
-    git("rm", "--cached", RULE, SKILL)
+    assert f"git rm -r --cached -- {RULE.as_posix()}" in cli("doctor").out
+    git("rm", "--cached", RULE.as_posix(), SKILL.as_posix())
     assert cli("rules", "--write").err == ""
     assert "PERSONAL" in RULE.read_text() and "OWNED" not in staged_text()
 

@@ -8,6 +8,7 @@ import pytest
 
 from graphify.memory.checkpoint import save_checkpoint
 from graphify.memory.writer import write
+from platforms import WINDOWS
 
 START = datetime(2026, 1, 5, 9)
 OPEN = "I added the route.\n\nRemaining:\n- Write the refund tests"
@@ -26,7 +27,7 @@ class Work:
 
     def git(self, *arguments):
         command = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com", *arguments]
-        return subprocess.run(command, cwd=self.client.project, check=True, capture_output=True, text=True).stdout
+        return subprocess.check_output(command, cwd=self.client.project, encoding="utf-8")
 
     def begin(self):
         self.client.session = f"session-{next(self._numbers)}"
@@ -127,7 +128,7 @@ def test_a_worktree_has_its_own(work, tmp_path):
 
 
 def test_names_that_are_no_file_names_stay_apart(work):
-    names = ["fix/a", "fix-a", "#1|<ü>%%", "🙂"]
+    names = ["fix/a", "fix-a", "#1ü%%" if WINDOWS else "#1|<ü>%%", "🙂"]  # git keeps a branch in a file of its name
     for number, name in enumerate(names):
         work.on("-b", name)
         work.talk(reply=f"Remaining:\n- Step {number}")

@@ -11,6 +11,7 @@ from graphify.memory.checkpoint import save_checkpoint
 from graphify.memory.writer import write
 from graphify.support.folders import user_folder
 from graphify.support.words import estimate_tokens
+from platforms import not_on_windows
 
 
 def git(folder, *arguments):
@@ -108,6 +109,7 @@ def test_a_team_vault_is_pulled_only_if_the_user_says_so(client, tmp_path):
     assert "Deploy on Mondays" in client.context()
 
 
+@not_on_windows("has no sh")
 def test_the_agents_shell_gets_the_command(client, tmp_path, monkeypatch):
     monkeypatch.setenv("CLAUDE_ENV_FILE", str(script := tmp_path / "env.sh"))
     monkeypatch.setenv("PATH", "/usr/bin:/bin")

@@ -177,7 +177,7 @@ def test_what_was_added_or_edited_since_stays(cli):
         (SETTINGS, '{"permissions": {"allow": "all"}}', "`permissions.allow` must be a list"),
         (".mcp.json", '{"mcpServers": []}', "`mcpServers` must be an object"),
         ("~/.claude.json", '{"projects": {', "is not valid JSON"),
-        (".claude/rules", "a file", "Not a directory"),
+        (".claude/rules", "a file", "has to be a folder"),
     ],
     ids=range(11),
 )
@@ -185,7 +185,8 @@ def test_a_bad_file_is_refused_before_anything_changes(cli, path, content, cause
     put(Path(path).expanduser(), content)
     before = everything()
     run = cli("setup", "--force")
-    assert run.status == 1 and cause in run.err and path.lstrip("~") in run.err and run.err.count("\n") == 1
+    assert run.status == 1 and cause in run.err and run.err.count("\n") == 1
+    assert str(Path(path.lstrip("~"))) in run.err
     assert everything() == before
     assert not bindings_file().exists() and not (Path.home() / "graphify-vault").exists()
 
@@ -196,7 +197,7 @@ def test_a_dry_run_names_the_changes_and_makes_none(cli, tmp_path):
     assert snapshot(tmp_path) == before and not Path(planned["vault"]).exists()
     assert cli("setup", "--json").json == planned | {"dry_run": False}
     before = snapshot(tmp_path)
-    assert f"removed  {SETTINGS}" in cli("setup", "--uninstall", "--dry-run").out
+    assert f"removed  {Path(SETTINGS)}" in cli("setup", "--uninstall", "--dry-run").out
     assert snapshot(tmp_path) == before
 
 
@@ -255,6 +256,8 @@ def test_what_a_colleague_committed_stays(cli):
     Path(SETTINGS).unlink()
     shutil.rmtree(".git/info")
     lose_receipts()
+    if WINDOWS:
+        shutil.rmtree(Path.home() / ".claude")  # the stand-ins for subfolders, which stay on the colleague's machine
     cloned = everything()
     assert "Nothing to take out" in cli("setup", "--uninstall").out
     cli("setup")
@@ -295,7 +298,7 @@ def test_for_the_user(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(moved := tmp_path / "my claude"))
     assert cli("setup", "--user", "--vault", tmp_path / "notes").status == 0
     assert commands("Stop", moved / "settings.json") and (moved / shipped.RULE).is_file()
-    assert loaded(moved / ".claude.json")["mcpServers"]["graphify"]["command"] == shutil.which("graphify")
+    assert Path(loaded(moved / ".claude.json")["mcpServers"]["graphify"]["command"]) == Path(shutil.which("graphify"))
     assert find_vault(folder=tmp_path / "work") == tmp_path / "notes"
     cli("setup", "--user", "--uninstall")
     assert not moved.exists() and os.listdir() == []

@@ -162,7 +162,9 @@ class Plan:
 def _text_of(path: Path) -> str | None:
     try:
         return path.read_bytes().decode(errors="surrogateescape")
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):  # Windows gives the first for both
+        if in_the_way := next((folder for folder in path.parents if folder.is_file()), None):
+            raise GraphifyError(f"{in_the_way}: is a file, but has to be a folder") from None
         return None
     except OSError as error:
         raise GraphifyError(f"{path}: cannot be read: {error.strerror}") from error
