@@ -6,7 +6,8 @@ import re
 import time
 
 from graphify.agent.observations import EDIT_TOOLS
-from graphify.agent.observations.screen import has_hidden_text, screened, without_generated_secrets
+from graphify.agent.observations.generated_secrets import without_generated_secrets
+from graphify.agent.observations.screen import has_hidden_text, screened
 from graphify.agent.session import Session, text_of
 from graphify.support.decisions import SHELL_TOOLS
 from graphify.support.secret_filter import redact

@@ -7,6 +7,12 @@ Shell = Literal["bash", "powershell", "cmd"]
 SHELL_TOOLS: dict[str, Shell] = {"Bash": "bash", "PowerShell": "powershell", "Monitor": "bash"}
 
 
+def program_name(word: str) -> str:
+    """Return the program that a word starts, in lower case and without its folder or Windows' ending."""
+    name = word.replace("\\", "/").rpartition("/")[2].lower()
+    return name[:-4] if name.endswith((".exe", ".cmd", ".bat")) else name
+
+
 class Decision:
     """A call is denied, or the user is asked. None is ever allowed: that would bypass the user's own permissions."""
 

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from graphify.support.decisions import Shell
+from graphify.support.decisions import Shell, program_name
 
 MAX_DEPTH = 20
 _MAX_CHARACTERS = 200_000
+_MAX_SPREAD = 100_000  # words that variables stand for
 UNKNOWN = "$(…)"  # stands for what only running would tell
 MAX_VALUE = 1024  # characters in a variable, or a few lines could double one beyond all memory
 _KNOWN_VARIABLES = ("CLAUDE_PROJECT_DIR", "GRAPHIFY_VAULT")  # the same for a hook as for the agent's shell
@@ -20,6 +21,10 @@ _QUOTED = re.compile(r'[^"\\$`]+')
 _ESCAPED = re.compile(r"(?:[^'\\]|\\.)*+", re.DOTALL)
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::?[-?=][^{}$`]*)?\})")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+# Few scripts have these, so they are compiled only when needed.
+_ARRAY = r"([A-Za-z_]\w*)(\+?)=\("
+_ALL_ITEMS = r"\$\{(\w+)\[[@*]\]\}"
+_SEVERAL_WORDS = r"""(?:"\$\{(\w+)\[@\]\}"|\$\{(\w+)\[[@*]\]\}|\$(\w+)|\$\{(\w+)\})(?![^\s;&|)<>`])"""
 _TILDE = re.compile(r"([A-Za-z_]\w*=)?~([\w.-]*)(?![^\s/;&|()<>`])")
 MYSQL_CLIENTS = ("mysql", "mariadb", "mycli", "mysqlsh")  # where a schema is a database
 MONGO_CLIENTS = ("mongo", "mongosh")
@@ -110,7 +115,14 @@ class ShellCommand:
             return _checkout(self.cwd)
         if self.words[:2] == ["git", "rev-parse"] and self.words[2:] in (["--git-dir"], ["--git-common-dir"]):
             return (root := _checkout(self.cwd)) and os.path.join(root, ".git")
+        if name in ("which", "where", "where.exe") or self.words[:2] in (["command", "-v"], ["type", "-p"]):
+            return located(self.words[-1])
         return self.cwd if name == "pwd" else ""
+
+
+def located(program: str) -> str:
+    """Return a program's path, as `which` gives it. Only running would tell its folder."""
+    return f"{UNKNOWN}/{program}"
 
 
 def _checkout(folder: str) -> str:
@@ -164,14 +176,16 @@ class _Reader(Scanner):
         self.values["USERNAME"] = self.values["USER"]
         self.values.update((name, os.environ[name]) for name in _KNOWN_VARIABLES if name in os.environ)
         self.commands: list[ShellCommand] = []
+        self._arrays: dict[str, list[str]] = {}
+        self._spread = 0
         self._documents: list[tuple[ShellCommand, str, bool]] = []  # here-documents that start on the next line
 
     def read(self, closer: str = "") -> ShellCommand:
         """Read up to `closer` as a subshell, whose `cd` and variables end with it. Return its last command."""
         if self.depth > MAX_DEPTH:
             raise TooComplexError
-        outer = self.values
-        self.values = dict(self.values)
+        outer = self.values, self._arrays
+        self.values, self._arrays = dict(self.values), dict(self._arrays)
         self.depth += 1
         command = ShellCommand(self.values["PWD"])
         last = ShellCommand(self.values["PWD"])
@@ -181,8 +195,10 @@ class _Reader(Scanner):
             if redirect := self._take(_REDIRECT):
                 self._redirect(command, redirect[1])
             elif mark not in (closer, "", "\n", ";", "&", "|", "(", ")"):
-                if (word := self._word(closer)) not in _KEYWORDS or command.words:
-                    command.words.append(word)
+                if "=(" in self.text[self.at : self.at + 80] and (array := self._take(re.compile(_ARRAY))):
+                    self._read_array(array[1], appends=bool(array[2]))
+                elif words := self._words(closer):
+                    command.words += words if command.words or words[0] not in _KEYWORDS else words[1:]
             else:
                 if command.words or command.written:
                     self._finish(command)
@@ -191,7 +207,7 @@ class _Reader(Scanner):
                     last, command = command, ShellCommand(self.values["PWD"])
                 self.at += 1
                 if mark in (closer, ""):
-                    self.values = outer
+                    self.values, self._arrays = outer
                     self.depth -= 1
                     return last
                 if mark == "(":
@@ -245,6 +261,33 @@ class _Reader(Scanner):
                 inner.commands = self.commands
                 command.given = inner._quoted("")
 
+    def _read_array(self, name: str, *, appends: bool) -> None:
+        items = list(self._arrays.get(name, [])) if appends else []
+        while self._take(_GAP) and self.at < len(self.text) and not self._skip(")"):
+            if self.text[self.at] in "\n;&|(<>":
+                self.at += 1
+            else:
+                items += self._words("")
+        self._arrays[name] = items if len(" ".join(items)) <= MAX_VALUE else [UNKNOWN]
+
+    def _words(self, closer: str) -> list[str]:
+        """Read a word, which gives several if it is an array, or a variable that holds options and has no quotes."""
+        is_variable = self.text.startswith(("$", '"${'), self.at)
+        variable = re.compile(_SEVERAL_WORDS).match(self.text, self.at) if is_variable else None
+        if not variable:
+            return [self._word(closer)]
+        if (array := variable[1] or variable[2]) in self._arrays:
+            words = self._arrays[array]
+        elif re.search(r"(?:^| )--?\w", value := self.values.get(variable[3] or variable[4], "")):
+            words = value.split()
+        else:
+            return [self._word(closer)]
+        self.at = variable.end()
+        self._spread += len(words)
+        if self._spread > _MAX_SPREAD:
+            raise TooComplexError
+        return words
+
     def _word(self, closer: str) -> str:
         parts = []
         if tilde := self._take(_TILDE):
@@ -293,6 +336,8 @@ class _Reader(Scanner):
                 return self.read(closer).output().rstrip("\n") or UNKNOWN
         if variable := self._take(_VARIABLE):
             return self.values.get(variable[1] or variable[2], variable[0])
+        if self._arrays and (array := self._take(re.compile(_ALL_ITEMS))):
+            return " ".join(self._arrays.get(array[1], [array[0]]))
         self.at += 1
         return self.text[self.at - 1]
 
@@ -402,12 +447,6 @@ def _inner_commands(program: Program) -> Iterator[tuple[list[str], str]]:
         for at, word in enumerate(arguments):
             if program_name(word) in _SHELLS or program_name(word) in DATABASE_CLIENTS:
                 yield arguments[at:], _ELSEWHERE
-
-
-def program_name(word: str) -> str:
-    """Return the program that a word starts, in lower case and without its folder or Windows' ending."""
-    name = word.replace("\\", "/").rpartition("/")[2].lower()
-    return name[:-4] if name.endswith((".exe", ".cmd", ".bat")) else name
 
 
 def split(arguments: list[str], valued: str = "", mixed: bool = True) -> tuple[dict[str, str], list[str]]:

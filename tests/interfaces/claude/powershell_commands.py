@@ -60,6 +60,15 @@ git.exe push -f origin feature
 $done = docker volume prune -f
 Write-Host "done: $(docker volume rm data)"
 Start-Process docker -ArgumentList 'volume', 'prune' -Wait
+& (Get-Command git) push --force origin feature
+& (gcm -CommandType Application git.exe).Source push -f origin feature
+$git = (Get-Command git -ErrorAction Stop).Path; & $git push -f origin feature
+& (where.exe docker) volume prune
+& (Get-Command Remove-Item) -Recurse ~
+$args = @('push', '--force', 'origin', 'feature'); git @args
+$Rest = 'origin', 'feature'; $rest += '--force'; git push @REST
+$how = @{ Path = $HOME; 'Recurse' = $true }; Remove-Item @how
+$how = @{⏎  Value = @{ Path = 'a' }⏎  Path = '.env'⏎}⏎Set-Content @how
 """
 ASKED = r"""
 git reset --hard
@@ -88,6 +97,7 @@ kubectl delete ns,pvc shop
 'DROP DATABASE shop' | psql
 Invoke-Sqlcmd -Query "DROP DATABASE shop"
 graphify.exe setup --no-guardrails
+$all = @('reset'); $all += '--hard'; & (Get-Command git) @all
 """
 PASSED = r"""
 Remove-Item -Recurse -Force node_modules, dist
@@ -125,6 +135,11 @@ gci dist | Where-Object { $_.Name -ne '.gitkeep' } | Remove-Item -Recurse
 gci | Where-Object { $_.Name -ne 'src' -and $_.Name.EndsWith('.tmp') } | Remove-Item -Recurse
 (Get-Item dist).Delete($true); $row.Delete()
 Remove-AzResourceGroup -Name shop -WhatIf; Get-AzResourceGroup
+& (Get-Command git) status; Get-Command git, docker; Remove-Item -Recurse (Split-Path (Get-Command old).Source)
+$all = @('reset', '--hard'); $all = @('status'); git @all; git @unknown; npm i @types/node
+$how = @{ Path = $HOME; Recurse = $true; WhatIf = $true }; Remove-Item @how
+$how = @{ Path = $HOME; Recurse = $true }; $how = 'dist'; Remove-Item @how
+$path = $HOME; $path += '\.cache'; Remove-Item -Recurse $path
 """
 # For comparing the parsers.
 SYNTAX = r"""

@@ -36,6 +36,14 @@ bash -c 'git fetch && git reset --hard'
 git stash push README.md && git reset --hard
 git -C ../tidy stash && git reset --hard
 git stash && git stash pop && git checkout .
+$(which git) reset --hard
+"$(command -v git)" reset --hard
+GIT=`type -p git`; $GIT reset --hard
+how=(reset --hard); git "${how[@]}"
+declare -a how=(⏎  reset # all of it⏎); how+=('--hard'); git ${how[*]}
+line=(git reset --hard); if "${line[@]}"; then echo done; fi
+line=(git reset --hard); bash -c "${line[*]}"
+HOW="reset --hard"; git $HOW
 """,
     "src/cart.py": r"""
 git checkout HEAD -- src/cart.py
@@ -203,6 +211,11 @@ rm -rf ../link ../notes/graphify-out
 cd ../topic && git push --force-with-lease
 git checkout idea && git push --force-with-lease
 git push --force-with-lease origin main:idea
+$(which git) status; rm -rf "$(dirname "$(which old)")"
+line=(git reset --hard); echo "${line[@]}"
+how=(reset --hard); how=(status); git "${how[@]}" "${unknown[@]}"
+how=(status); (how=(reset --hard)); git "${how[@]}"
+TEXT="reset --hard"; git commit -m "$TEXT"
 """
 
 

@@ -113,6 +113,19 @@ def test_nothing_of_a_hidden_file_is_buffered_or_in_the_checkpoint(client, hidde
     assert "Zanzibar" not in stored(client)
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "pytest # as local/Zanzibar.py says",
+        "sort < local/Zanzibar.py",
+        "psql <<'EOF'\ncopy t from local/Zanzibar.py\nEOF",
+    ],
+)
+def test_a_hidden_file_is_not_named_by_text_that_the_shell_does_not_run(client, hidden_files, command):
+    client.bash(command, "PostToolUse")
+    assert client.rows(OBSERVED) == [(command.split()[0], "")]
+
+
 @pytest.mark.parametrize("text", [f"%%\n{SECRET}\n%%", f"<private>\n{SECRET}\n</private>"])
 def test_an_edit_inside_hidden_text_keeps_only_the_name(client, text):
     (client.project / "a.md").write_text(text)

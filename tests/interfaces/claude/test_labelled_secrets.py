@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphify.agent.observations.screen import without_generated_secrets
+from graphify.agent.observations.generated_secrets import without_generated_secrets
 from graphify.analysis.lint import lint
 from graphify.memory.off_record import off_record
 from graphify.support.secret_filter import redact
@@ -51,12 +51,14 @@ def test_what_is_no_secret_stays(text):
     [
         *("sqlcmd -U sa -P MKt1x9Tq", "our-tool --login=bob/MKt1x9Tq", "our-tool 'MKt1x9Tq'"),
         *("sudo -S apt update <<< plumjam", "echo plumjam | sudo -S ls", "htpasswd -b f bob plumjam"),
+        *("SETX DEPLOY plumjam", "NET USER bob plumjam", "Op.EXE item create note=plumjam"),
+        "ssh host <<EOF\nvault kv put db x=plumjam\nEOF",
     ],
 )
 def test_a_password_in_a_command_is_not_buffered(client, command):
     client.bash(command, "PostToolUseFailure", error=f"Error in {command}")
     kept = str(client.rows("SELECT subject, detail FROM observations"))
-    assert command.split()[0] in kept
+    assert command.split()[0].lower().removesuffix(".exe") in kept
     assert "MKt1x9Tq" not in kept
     assert "plumjam" not in kept
 

@@ -51,17 +51,26 @@ def test_protected_services_and_the_allow_list(code):  # noqa: F811
 
 
 PIECES = [*" \n;|&(){}[],'\"`$@#<>-+=.:\0’", "rm ", "$a", "@'\n", '@"\n', "\n'@", "if ", "foreach ($a in ", "cmd /c "]
+PIECES += ["@a", "@{", "$a=", "$a+=", "a=(", "a+=(", "${a[@]}"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
 def test_any_text_is_read_to_its_end(text):
-    assert next(programs_in(f"git status\n{text}", "/", shell="powershell")).name == "git"
+    for shell in ("powershell", "bash"):
+        assert next(programs_in(f"git status\n{text}", "/", shell=shell)).name == "git"
 
 
 @pytest.mark.parametrize("script", ["(" * 999, "a;" * 9999, "$a='" + "x" * 999 + "';echo " + "$a " * 9999], ids=len)
 def test_too_much_is_refused(script):
     with pytest.raises(TooComplexError):
         list(programs_in(script, "/", shell="powershell"))
+
+
+def test_too_many_items_of_arrays_are_refused():
+    with pytest.raises(TooComplexError):
+        list(programs_in(f"a=({'x ' * 500}); echo" + " ${a[@]}" * 999, "/"))
+    with pytest.raises(TooComplexError):
+        list(programs_in(f"$a = @{{{'x=1;' * 500}}}; echo" + " @a" * 999, "/", shell="powershell"))
 
 
 def call(client, command, event="PreToolUse", tool="PowerShell", **own):

@@ -3,7 +3,7 @@
 import re
 
 from graphify.agent.observations.runs import Command, command_of, hides_status
-from graphify.support.shell import program_name
+from graphify.support.decisions import program_name
 from graphify.support.windows_shells.powershell import as_bash, commands_if_readable
 
 _REDIRECT = re.compile(r"\s+[\d*]?>(?:&\d|>?\s*\S+)(?=\s|$)(?![^'\"]*['\"])")

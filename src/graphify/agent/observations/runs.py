@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from graphify.agent.observations import EDIT_TOOLS, Observation
-from graphify.agent.observations.screen import ShellStep
+from graphify.agent.observations.steps import ShellStep
 from graphify.support.decisions import SHELL_TOOLS
 
 CommandKind = Literal["routine", "run", "repair", "setup", "install", "commit"]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from graphify.support.shell import UNKNOWN, ShellCommand
+from graphify.support.shell import UNKNOWN, ShellCommand, located
 from graphify.support.windows_shells.names import VERBS
 from graphify.support.windows_shells.parameters import ALIASES, CMDLETS, UNIX_NAMES, Argument, Bound, bind
 from graphify.support.windows_shells.variables import as_path
@@ -18,7 +18,6 @@ _PLAIN = {
     **dict.fromkeys(("select-object", "where-object", "sort-object", "measure-object", "convertfrom-json"), "head"),
     **dict.fromkeys(("out-string", "out-host", "format-table", "format-list", "convertto-json"), "cat"),
     **dict.fromkeys(("out-null", "start-sleep"), "true"),
-    "get-command": "which",
     "get-process": "ps",
     "get-date": "date",
     "get-variable": "printenv",
@@ -46,6 +45,8 @@ class PowerShellCommand(ShellCommand):
 
 def fill_in(command: PowerShellCommand, typed: str, arguments: list[Argument]) -> None:
     """Set a command's words, files and output from its name and arguments."""
+    typed = typed.removeprefix(located(""))  # as in `& (Get-Command git)`
+    arguments = [entry for argument in arguments for entry in argument.splatted or [argument]]
     name = typed.lower().removeprefix("microsoft.powershell.management\\")
     if name in ("cd..", "cd\\", "cd~"):  # functions that come with PowerShell
         name, arguments = "cd", [Argument([name[2:]], [name[2:]])]
@@ -166,6 +167,11 @@ def _here(command: PowerShellCommand, given: Bound) -> list[str]:
     return ["pwd"]
 
 
+def _locate(command: PowerShellCommand, given: Bound) -> list[str]:
+    command.items = [located(name) for name in given.get("name")] or [UNKNOWN]
+    return ["which", *given.get("name")]
+
+
 def _print(command: PowerShellCommand, given: Bound) -> list[str]:
     command.items = [*given.get("inputobject"), *given.rest] or command.piped
     return ["echo", *command.items]
@@ -257,6 +263,7 @@ _TRANSLATIONS: dict[str, Callable[[PowerShellCommand, Bound], list[str]]] = {
     "set-location": lambda command, given: ["cd", *(_paths(command, given).paths or [as_path("~")])],
     "push-location": _on_paths("pushd"),
     "get-location": _here,
+    "get-command": _locate,
     "join-path": _join,
     "split-path": _parent,
     "tee-object": _tee,

@@ -31,6 +31,7 @@ CMDLETS = {
     "set-location": "path= |",
     "push-location": "path= | stackname=",
     "get-location": "|",
+    "get-command": "name= | commandtype= module= totalcount= all",
     "write-output": "inputobject= | noenumerate",
     "write-host": "inputobject= | foregroundcolor= backgroundcolor= separator= nonewline",
     "invoke-webrequest": _WEB,
@@ -72,6 +73,7 @@ class Argument(NamedTuple):
     values: list[str]  # as a cmdlet gets it
     words: list[str]  # as a program does
     parameter: str = ""  # in lower case, without the dash
+    splatted: "tuple[Argument, ...]" = ()  # the entries of a hash table, which stand in its place
 
 
 class Bound:

@@ -6,11 +6,12 @@ Each gets the words of the Unix command that does the same, if there is one: see
 import os
 import re
 
-from graphify.support.shell import MAX_DEPTH, MAX_VALUE, UNKNOWN, ShellCommand, TooComplexError, program_name
+from graphify.support.decisions import program_name
+from graphify.support.shell import MAX_DEPTH, MAX_VALUE, UNKNOWN, ShellCommand, TooComplexError
 from graphify.support.windows_shells.cmdlets import PowerShellCommand, fill_in, fill_in_method, only_leaves_out_names
 from graphify.support.windows_shells.parameters import Argument
 from graphify.support.windows_shells.variables import as_path
-from graphify.support.windows_shells.words import GAP, LINE_ENDS, VARIABLE, WordReader
+from graphify.support.windows_shells.words import GAP, LINE_ENDS, VARIABLE, WordReader, variable_key
 
 _MAX_COMMANDS = 5000
 _MAX_WORDS = 1_000_000  # characters, since a variable has the same ones read again
@@ -28,6 +29,7 @@ _EXPRESSION = re.compile(r"""[$@(\[{'"‘’‚‛“”„!+,-]|\d[\d.]*(?i:[km
 _OPERATOR = re.compile(r"[-–—]?\w+|.")
 _REDIRECT = re.compile(r"[\d*]?>&\d|[\d*]?(>>?)")
 _PARAMETER = re.compile(r"[-–—]([A-Za-z]\w*)(?:(:)|(?![^\s;|&(){},]))")
+_SPLAT = re.compile(r"@(\w+)(?![^\s;|&)}])")
 _VERBATIM = re.compile(r"--%([^|\r\n]*)")
 
 
@@ -62,6 +64,9 @@ class _Reader(WordReader):
         self._closer = ""
         self._folders: list[str] = []  # that it has left
         self._size = 0
+        self._arrays: set[str] = set()  # the variables to which `+=` adds an item, and not more text
+        self._tables: dict[str, tuple[Argument, ...]] = {}  # the variables that hold a hash table
+        self._last_table: tuple[Argument, ...] = ()
 
     def read(self, closer: str = "", *, is_table: bool = False) -> list[str]:
         if self._depth > MAX_DEPTH:
@@ -69,14 +74,22 @@ class _Reader(WordReader):
         outer, self._closer = self._closer, closer
         self._depth += 1
         values: list[str] = []
-        joined_by = ""
+        entries: list[Argument] = []
+        key = joined_by = ""
         while self._take(GAP) and self._next() and not (closer and self._skip(closer)):
             if separator := self._take(_SEPARATOR):
                 joined_by = "||" if separator[0] == "||" else ""
             elif self._next() in ")}":  # it closes nothing
                 self.at += 1
-            elif not (is_table and self._take(_KEY)):
-                values += self._statement(joined_by, is_shown=closer in ("", "}") and not is_table)
+            elif is_table and (entry := self._take(_KEY)):
+                key = entry[0].strip("'\" =")
+            elif is_table:
+                given = self._statement(joined_by, is_shown=False)
+                entries.append(Argument(given, [f"-{key}:{','.join(given)}"], key.lower()))
+            else:
+                values += self._statement(joined_by, is_shown=closer in ("", "}"))
+        if is_table:
+            self._last_table = tuple(entries)
         self._closer = outer
         self._depth -= 1
         return values
@@ -89,7 +102,6 @@ class _Reader(WordReader):
         return command.items
 
     def _statement(self, joined_by: str, *, is_shown: bool) -> list[str]:
-        start = self.at
         if loop := self._take(_LOOP):
             self.assign(loop[1] or loop[2], self.read(")"))
         elif self._take(_PARAMETERS):
@@ -97,14 +109,28 @@ class _Reader(WordReader):
         elif self._take(_BLOCK_KEYWORD):
             self._expression(ends_with_block=True)
         elif assignment := self._take(_ASSIGNMENT):
-            self._take(LINE_ENDS)
-            is_block = _BLOCK_KEYWORD.match(self.text, self.at) or _ASSIGNMENT.match(self.text, self.at)
-            values = [UNKNOWN] if is_block else self._pipeline(joined_by, is_shown=False)
-            if not assignment[3]:  # and not one of its members
-                self._set(assignment[1] or assignment[2], [UNKNOWN] if assignment[4] else values, start=start)
+            self._assignment(assignment, joined_by)
         elif not self._take(_PREFIX_KEYWORD):
             return self._pipeline(joined_by, is_shown=is_shown)
         return []
+
+    def _assignment(self, assignment: re.Match[str], joined_by: str) -> None:
+        self._take(LINE_ENDS)
+        opener = self.text[self.at : self.at + 2]
+        is_block = _BLOCK_KEYWORD.match(self.text, self.at) or _ASSIGNMENT.match(self.text, self.at)
+        values = [UNKNOWN] if is_block else self._pipeline(joined_by, is_shown=False)
+        name, member, operator = assignment[1] or assignment[2], assignment[3], assignment[4]
+        if member:
+            return
+        key = variable_key(name)
+        self._tables[key] = self._last_table if opener == "@{" and not operator else ()
+        if operator:
+            values = [*self.values[key], *values] if operator == "+" and key in self._arrays else [UNKNOWN]
+        elif opener == "@(" or len(values) > 1:
+            self._arrays.add(key)
+        else:
+            self._arrays.discard(key)
+        self._set(name, values, start=assignment.start())
 
     def _set(self, name: str, values: list[str], *, start: int) -> None:
         self.assign(name, values)
@@ -173,6 +199,8 @@ class _Reader(WordReader):
             if verbatim := self._take(_VERBATIM):
                 words = [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', verbatim[1])]
                 arguments.append(Argument(words, words))
+            elif splat := self._take(_SPLAT):
+                arguments.append(self._splatted(splat))
             elif parameter := self._take(_PARAMETER):
                 values = self._list() if parameter[2] and self._take(GAP) else []
                 arguments.append(Argument(values, [f"-{parameter[0][1:]}{','.join(values)}"], parameter[1].lower()))
@@ -182,6 +210,15 @@ class _Reader(WordReader):
                 arguments.append(Argument(values, [",".join(values)] if is_one_word else values))
             self.at = max(self.at, start + 1)
         fill_in(command, name, arguments)
+
+    def _splatted(self, splat: re.Match[str]) -> Argument:
+        """Return what `@name` stands for: an array's items, or a hash table's entries as parameters."""
+        key = variable_key(splat[1])
+        entries = self._tables.get(key, ())
+        for entry in entries:
+            self._counted(entry.words)
+        values = self._counted(self.values.get(key, [splat[0]]))
+        return Argument(values, values, splatted=entries)
 
     def _list(self) -> list[str]:
         """Read an argument, with those that commas join to it."""

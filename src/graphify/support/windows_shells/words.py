@@ -21,7 +21,8 @@ _QUOTED = re.compile(rf"[^$`{_DOUBLE}]+")
 _TYPE = re.compile(r"\[([A-Za-z][\w.]*)(?:\[[\w.,\[\] ]{0,80}?\])?\]")
 _MEMBER = re.compile(r"(?:\??\.|::)(\w+)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-_SAME_PATH = ("fullname", "path", "providerpath", "tostring", "trim")  # members that give the path itself
+# Members that give the path itself.
+_SAME_PATH = ("fullname", "path", "providerpath", "source", "definition", "tostring", "trim")
 
 
 class WordReader(Scanner, ABC):
@@ -44,7 +45,7 @@ class WordReader(Scanner, ABC):
     def assign(self, name: str, values: list[str]) -> None:
         """Set a variable. A large value is unknown, or a few lines could double one beyond all memory."""
         is_small = len(values) <= _MAX_ITEMS and sum(map(len, values)) <= 4 * MAX_VALUE
-        self.values[_key(name)] = values if is_small else [UNKNOWN]
+        self.values[variable_key(name)] = values if is_small else [UNKNOWN]
 
     def word(self) -> list[str]:
         """Read an argument of a command."""
@@ -152,7 +153,7 @@ class WordReader(Scanner, ABC):
         return _ESCAPES.get(character, character) if is_escaped else character
 
     def _value_of(self, variable: re.Match[str]) -> list[str]:
-        name = _key(variable[1] or variable[2])
+        name = variable_key(variable[1] or variable[2])
         return [self.cwd] if name == "pwd" else self.values.get(name, [variable[0]])
 
     def _next(self) -> str:
@@ -162,7 +163,8 @@ class WordReader(Scanner, ABC):
         return any(map(self._skip, characters))
 
 
-def _key(name: str) -> str:
+def variable_key(name: str) -> str:
+    """Return the one spelling of a variable's name: in lower case, and without its scope."""
     name = re.sub("^(?:script|global|local):", "", name.lower())
     return "_" if name == "psitem" else name
 
