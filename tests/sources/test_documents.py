@@ -98,6 +98,14 @@ def test_a_word_document_reads_as_with_its_changes_accepted(read):
     ]
 
 
+def test_a_long_page_is_read_whole_and_a_deep_one_up_to_there(read):
+    items = "<p>Seals<ul><li>Café<li>Tusk</ul>" * 1000
+    long = read(html, f"{'<div>' * 500}{items}<p>End")
+    assert (len(long.blocks), long.problem) == (3001, "")
+    deep = read(html, f"{items}{'<div>' * 20_000}<p>End")
+    assert len(deep.blocks) == 3000 and "nested too deeply" in deep.problem
+
+
 def test_a_page_is_read_as_a_visitor_sees_it(read):
     page = """<title>Winter Habits of Walruses | Polar Times</title><style>p {}</style>
         <nav>Home</nav><script>track()</script><p hidden>Unseen</p><!-- unseen -->
