@@ -136,7 +136,7 @@ def test_an_edit_of_the_same_size_in_the_same_instant_is_seen(make_vault, monkey
     vault = make_vault({"A.md": "#one"})
     [entry] = os.scandir(vault.root)
     instant = entry.stat().st_ctime_ns  # the entry keeps these times, as a disk with a coarse clock would
-    monkeypatch.setattr(scan, "walk_folders", lambda *_: [("", [("A.md", entry)])])
+    monkeypatch.setattr(scan, "walk_folders", lambda *_, only: [("", [("A.md", entry)])])
     monkeypatch.setattr(scan.time, "time_ns", lambda: instant - ahead * 10**9)
     assert edges(vault) == [("A.md", "tag:one")]
     assert edges(make_vault({"A.md": "#two"})) == [("A.md", "tag:two")]

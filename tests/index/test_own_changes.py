@@ -10,13 +10,13 @@ from graphify.memory.writer import write
 JOURNAL = "---\ntype: journal\n---\n- [[Plan]]: we move to Lisbon ^0123456789\n"
 NOTES = {"Plan.md": "We move to Lisbon.", "Day.md": JOURNAL, "Ask.md": "See [[Zebra]] and [[Plan]].", "Old.md": "Tapir"}
 CHANGES = {
-    "create": lambda files: files.create("new/Zebra.md", "Stripes, as [[Plan]] says. #animal"),
-    "edit": lambda files: files.edit("Old.md", lambda text: "Zebra [[Ask]]"),
-    "move": lambda files: files.move("Old.md", "Zebra.md"),
-    "erase": lambda files: files.erase("Plan.md"),
-    "hide a page that a journal repeats": lambda files: files.edit("Plan.md", "---\nprivate: true\n---\n{}".format),
-    "create an excluded note": lambda files: files.create("secret/Zebra.md", "Lisbon"),
-    "create a name in another Unicode form": lambda files: files.create("Cafe\u0301.md", "Zebra"),
+    "create": lambda writer: writer.files.create("new/Zebra.md", "Stripes, as [[Plan]] says. #animal"),
+    "edit": lambda writer: writer.files.edit("Old.md", lambda text: "Zebra [[Ask]]"),
+    "move": lambda writer: writer.files.move("Old.md", "Zebra.md"),
+    "erase": lambda writer: writer.files.erase("Plan.md"),
+    "hide a repeated page": lambda writer: writer.edit_note("Plan.md", "---\nprivate: true\n---\n{}".format),
+    "create an excluded note": lambda writer: writer.files.create("secret/Zebra.md", "Lisbon"),
+    "create a name in another Unicode form": lambda writer: writer.files.create("Cafe\u0301.md", "Zebra"),
 }
 
 
@@ -30,7 +30,7 @@ def contents(index):
 def before_and_after_a_scan(vault, change):
     def turn(writer):
         start = contents(writer.index)
-        change(writer.files)
+        change(writer)
         writer.catch_up_with_own_changes()
         own = contents(writer.index)
         assert own != start
@@ -50,7 +50,7 @@ def test_a_scan_finds_nothing_more(make_vault, change):
 def test_a_note_that_is_edited_through_a_symbolic_link_changes_under_both_names(make_vault):
     vault = make_vault(NOTES)
     (vault.root / "Link.md").symlink_to("Old.md")
-    own, scanned = before_and_after_a_scan(vault, lambda files: files.edit("Link.md", lambda text: "Zebra"))
+    own, scanned = before_and_after_a_scan(vault, lambda writer: writer.edit_note("Link.md", lambda text: "Zebra"))
     assert own == scanned
 
 

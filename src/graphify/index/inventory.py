@@ -6,8 +6,8 @@ import stat
 import unicodedata
 from _blake2 import blake2b  # what hashlib exports, without loading OpenSSL for every question
 from collections import Counter
-from collections.abc import Container
-from pathlib import Path
+from collections.abc import Collection
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from graphify.errors import GraphifyError
@@ -147,9 +147,10 @@ def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
     return inventory
 
 
-def list_notes(root: Path, paths: Container[str]) -> Listing:
-    """Return what `take_inventory` would list of the notes with these paths, and of any that is a symbolic link."""
-    listing, _ = scan(root, None if _is_in_obsidian_vault(root) else GitIgnoreRules(root), only=paths)
+def list_notes(root: Path, paths: Collection[str]) -> Listing:
+    """Return what `take_inventory` would list of the notes with these paths."""
+    folders = {folder.as_posix() for path in paths for folder in PurePosixPath(path).parents}
+    listing, _ = scan(root, None if _is_in_obsidian_vault(root) else GitIgnoreRules(root), only={*paths, *folders})
     return listing._replace(stamps={path: stamp for path, stamp in listing.stamps.items() if kind_of(path) == "note"})
 
 

@@ -131,7 +131,7 @@ def refresh_notes(index: Index, root: Path, paths: Collection[str], workers: Wor
         paths = {*paths, *index.column("SELECT path FROM files WHERE lower(type) = 'journal'")}
         listing = list_notes(root, paths)
         query = f"SELECT path, stamp, digest FROM files WHERE kind = 'note' AND path IN {EACH}"
-        rows = index.execute(query, [each({*paths, *listing.stamps})])
+        rows = index.execute(query, [each(paths)])
         last_id = _last_id(index)
         problems = _update_files(
             index,

@@ -17,6 +17,7 @@ CREATE TABLE files (
 );
 CREATE INDEX files_named ON files (stem);
 CREATE INDEX files_typed ON files (lower(type));
+CREATE INDEX files_of_project ON files (coalesce(project, ''));
 CREATE INDEX files_templates ON files (id) WHERE template;
 CREATE INDEX files_empty ON files (id) WHERE empty;
 

@@ -14,7 +14,6 @@ from graphify.memory import editing, memories
 from graphify.memory.expiry import LASTING, until_in
 from graphify.memory.filenames import file_name, kebab
 from graphify.memory.footer import MAY_CONFLICT, clean_tags, footer, with_tags
-from graphify.memory.forbids.deriving import derive
 from graphify.memory.forbids.entries import FORBIDS, entries_given, entries_in
 from graphify.memory.lifecycle import archive, reinforce
 from graphify.memory.memories import CONFIDENCES, SOURCES, Memory, find_memory, new_id, text_in, warn_of_copies
@@ -203,6 +202,8 @@ def _forbids_of(draft: Draft, kind: str) -> list[str] | None:
         return list(draft.forbids)
     if kind not in FORBIDDING_TYPES:
         return None
+    from graphify.memory.forbids.deriving import derive  # slow to import
+
     return derive(quotable_body(draft.text), expires=draft.until is not None, domain=draft.domain) or None
 
 

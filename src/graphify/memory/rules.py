@@ -9,6 +9,7 @@ from graphify.memory.doubts import HOW_TO_SETTLE, Pair, label_of, pair_remarks, 
 from graphify.memory.memories import Memory, by_priority, memories_of, warn_of_copies
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
+from graphify.recall.rank import Question, recall
 from graphify.recall.scope import Scope
 from graphify.support.words import estimate_tokens, words
 
@@ -162,8 +163,6 @@ def _fitting_pairs(
 
 def past_context(reader: Reader, memories: list[Memory], topics: list[str], most: int) -> list[Memory]:
     """Return the memories that recall finds for each topic; then the project's own, the most proven first."""
-    from graphify.recall.rank import Question, recall  # slow to import, and every write loads this module
-
     by_path = {memory.path: memory for memory in memories}
     scores: dict[str, float] = {}
     scope = Scope(archive=reader.settings.archive_folder, among=reader.index.paths(paths=by_path))

@@ -51,7 +51,9 @@ class Writer(Reader):
     def catch_up_with_own_changes(self) -> None:
         """Like `catch_up`, for just the notes that this turn changed. That spares a large vault a second scan."""
         in_vault = (file.relative_to(self.files.root) for file in self.changed if file.is_relative_to(self.files.root))
-        if not (paths := {normalise(file.as_posix()) for file in in_vault}):
+        paths = {normalise(file.as_posix()) for file in in_vault}
+        paths.update(*self._written.values())  # a note that is a symbolic link was changed under another path
+        if not paths:
             return
         with workers() as pool:
             for path, problem in sorted(refresh_notes(self.index, self.root, paths, pool).items()):

@@ -37,19 +37,16 @@ def scan(
 ) -> tuple[Listing, FileEntries]:
     """Return what Obsidian lists, and the files that are neither notes nor canvases.
 
-    This runs before every answer, so it reads no note and makes few calls a file. With `only`, it lists just the files
-    with those paths, and the symbolic links, which may lead to them.
+    This runs before every answer, so it reads no note and makes few calls a file. `only` is as in `walk_folders`.
     """
     exclusions = Exclusions(root)
     listing = Listing(stamps={}, respelled={}, problems={})
     others = FileEntries()
     stamps = listing.stamps
     recently = recent_times()
-    for folder, files in walk_folders(root, exclusions, listing.problems, ignored):
+    for folder, files in walk_folders(root, exclusions, listing.problems, ignored, only=only):
         holds_credentials = is_in_credential_folder(folder)
         has_rules = exclusions.has_rules_in(normalise(folder))
-        if only is not None:
-            files = [(on_disk, entry) for on_disk, entry in files if normalise(on_disk) in only or entry.is_symlink()]
         while files:
             on_disk, entry = files.pop()  # an entry keeps its file's status, and holding thousands takes time
             if entry.name in EXPORT_NAMES and is_export(entry.path):
@@ -120,11 +117,18 @@ def permissions_in(stamps: Iterable[str]) -> set[tuple[int, int]]:
 
 
 def walk_folders(
-    root: Path, exclusions: Exclusions, problems: dict[str, str], ignored: GitIgnoreRules | None, left_out: str = ""
+    root: Path,
+    exclusions: Exclusions,
+    problems: dict[str, str],
+    ignored: GitIgnoreRules | None,
+    *,
+    left_out: str = "",
+    only: Container[str] | None = None,
 ) -> Iterator[tuple[str, FileEntries]]:
     """Yield each folder's path and files, less what Obsidian hides or git ignores. `exclusions` learns on the way.
 
-    `left_out` is a folder's path in lower case. A folder that cannot be read is added to `problems`.
+    `left_out` is a folder's path in lower case. A folder that cannot be read is added to `problems`. With `only`,
+    just the files and folders with those paths are looked at.
     """
     entered = [root]
     unwanted = {OUTPUT_FOLDER, *(PACKAGES if ignored else ())}
@@ -143,7 +147,7 @@ def walk_folders(
             continue
         files, subfolders = [], []
         for entry in ignored.wanted(prefix, entries) if ignored else entries:
-            if entry.name[0] == ".":
+            if entry.name[0] == "." or (only is not None and normalise(prefix + entry.name) not in only):
                 continue
             if entry.is_file(follow_symlinks=False) or not os.path.isdir(long_path(entry.path)):
                 files.append((prefix + entry.name, entry))

@@ -12,7 +12,6 @@ from graphify.memory.editing import fence_for, find_section
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, project_named, spellings_of, type_of
 from graphify.memory.reading import for_instructions, memory_text
-from graphify.memory.rules import as_rule
 from graphify.memory.writer import Writer
 from graphify.recall.expired import expired_memories
 
@@ -92,6 +91,10 @@ def unsettled_among(writer: Writer, rows: Sequence[Row]) -> list[Pair]:
 
 def unsettled_notice(writer: Writer, pairs: Sequence[Pair], shown: Sequence[Row]) -> str:
     """Return a paragraph on the pairs that a file's memories are part of, or "". A list would be read as entries."""
+    if not pairs:
+        return ""
+    from graphify.memory.rules import as_rule  # slow to import
+
     paths = {row.path for row in shown}
     lines = []
     for pair in [pair for pair in pairs if pair.newer.path in paths or pair.older.path in paths][:_MAX_PAIRS]:

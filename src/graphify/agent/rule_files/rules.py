@@ -25,7 +25,6 @@ from graphify.memory.editing import section
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, project_named
 from graphify.memory.reading import for_instructions, outside_code, quotable_note, summary_of
-from graphify.memory.wiki import CURRENT_STATE
 from graphify.memory.writer import Writer
 from graphify.notes.paths import title_of
 from graphify.notes.resolve import folded_name
@@ -264,6 +263,8 @@ def index_in_instructions(root: Path) -> list[tuple[str, str]]:
 
 
 def _page_line(writer: Writer, root: Path, path: str) -> str:
+    from graphify.memory.wiki import CURRENT_STATE  # slow to import, and many projects have no pages
+
     note = quotable_note(writer, path)
     summary = summary_of(section(note, *CURRENT_STATE) or split_note(note)[1])
     summary = without_local_paths(summary, str(root))

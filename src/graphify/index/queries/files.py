@@ -74,7 +74,8 @@ def is_archived(folder: str) -> str:
 
 def is_research(folder: str) -> str:
     """Return SQL for a research note, given the parameter that holds the research folder."""
-    return f"(lower(type) IS '{RESEARCH}' OR lower(substr(path, 1, length({folder}) + 1)) = lower({folder} || '/'))"
+    is_in_folder = f"substr(path, 1, length({folder}) + 1) = {folder} || '/' COLLATE NOCASE"
+    return f"(type IS '{RESEARCH}' COLLATE NOCASE OR {is_in_folder})"
 
 
 # Each `?` stands for the filter's value.

@@ -190,6 +190,8 @@ def _modifiers(words: list[Word]) -> Terms:
     """Return the options that only describe the next word, as in "npm token" and "the weekly job"."""
     found = set()
     for before, word, following in zip([Word("", ""), *words], words, words[1:], strict=False):
+        if word.term not in terms.OPTIONS:
+            continue
         is_noun = is_telling(following) and not is_number(following.term) and not following.written.startswith("-")
         for choice in terms.CHOICES if is_noun else ():
             may_describe = choice.is_tool or before.written == "the"

@@ -41,7 +41,7 @@ class Choice(NamedTuple):
 @lru_cache(maxsize=8192)
 def _stem(word: str, language: str = ENGLISH) -> str:
     word = word.strip("`").removeprefix("./").removeprefix("@").rstrip("/")
-    if re.match(r"v\d", word):
+    if word[:1] == "v" and word[1:2].isdecimal():
         return word[1:]
     # `weekly` is no `week`, nor is a `generator` what is `generated`. But `reply` is one of the `replies`.
     if word.endswith(("ly", "ator")) and not word.endswith("ply"):
