@@ -147,7 +147,7 @@ def _piece(phrase: str, is_minor: bool, is_guess: bool) -> Term:
 
 def _whole(text: str) -> Term:
     """Make one term of a version, an address or a ticket's number."""
-    if DOTTED_NUMBER.fullmatch(number := text.lstrip("vV")):
+    if re.fullmatch(DOTTED_NUMBER, number := text.lstrip("vV")):
         return Term(number)
     found = words(re.sub(r"^https?://(?:www\.)?", "", text)) or words(text)
     return Term(" ".join(found), forms=("".join(found),) if text[-1].isdigit() and len(found) == 2 else ())

@@ -370,16 +370,16 @@ def _is_secret_by_whole_name(pair: _NameValuePair) -> bool:
 def _is_harmless(pair: _NameValuePair) -> bool:
     """Whether the value is a placeholder, a location, an ordinary word or code, whatever its name."""
     value = pair.value
-    if is_placeholder(value) or re.match(_REFERENCE, value) or fold(value) in _ORDINARY or value[0] in " -":
+    if fold(value) in _ORDINARY or value[0] in " -" or not any(map(str.isalnum, value)):
         return True
     if pair.word in ("pass", "token") and pair.separator["label"] and re.fullmatch(_PUBLIC_CODE, value):
         return True
     if pair.word == "pass" and re.search(_TICKET, pair.before):
         return True
-    if not any(map(str.isalnum, value)):
-        return True
     is_env_line = pair.separator[0] == "=" and pair.name[0].isupper() and "." not in value
-    return not pair.is_quoted and not is_env_line and re.match(_CODE, value) is not None
+    if not pair.is_quoted and not is_env_line and re.match(_CODE, value):
+        return True
+    return is_placeholder(value) or re.match(_REFERENCE, value) is not None  # last, as they are slow to compile
 
 
 def _is_key(pair: _NameValuePair) -> bool:

@@ -47,11 +47,11 @@ PLAIN_LETTERS = {
 }
 _NOT_PLAIN = f"[{''.join(PLAIN_LETTERS)}]"
 _HUMP = r"(?<=[a-z\d])(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z])(?=[A-Z][a-z]{2})"
-_MAY_HAVE_PARTS = re.compile(r"[A-Z](?<=[A-Za-z\d].)(?:[a-z]|(?<=[a-z\d].)[A-Z])")
-_MAY_HAVE_NUMBER = re.compile(r"\.(?<=\d.)\d")
-_WITH_HUMP = re.compile(r"(?<![^\W_])[^\W_][^\W_A-Z]*+[A-Z][^\W_]++")
+_MAY_HAVE_PARTS = r"[A-Z](?<=[A-Za-z\d].)(?:[a-z]|(?<=[a-z\d].)[A-Z])"
+_MAY_HAVE_NUMBER = r"\.(?<=\d.)\d"
+_WITH_HUMP = r"(?<![^\W_])[^\W_][^\W_A-Z]*+[A-Z][^\W_]++"
 _LONGEST_NAME = 60  # characters; a longer word in mixed case is a key or encoded data
-DOTTED_NUMBER = re.compile(r"(?<![\d.])\d++(?:\.\d++)++")  # a version, an IP address or a decimal
+DOTTED_NUMBER = r"(?<![\d.])\d++(?:\.\d++)++"  # a version, an IP address or a decimal
 
 _ENGLISH = """a about above after again all also am an and any are as at be because been before being below between both
 but by can could d did do does doing don down during each few for from further had has have having he her here hers
@@ -108,11 +108,11 @@ def spellings(text: str) -> list[str]:
 
 def word_parts(text: str) -> list[str]:
     """Return what is searched for besides a text's `words`: the parts of `camelCase`, and each `3.4.19` whole."""
-    has_number = _MAY_HAVE_NUMBER.search(text)
-    if not has_number and not _MAY_HAVE_PARTS.search(text):
+    has_number = _compiled(_MAY_HAVE_NUMBER).search(text)
+    if not has_number and not _compiled(_MAY_HAVE_PARTS).search(text):
         return []
-    names = [word for word in _WITH_HUMP.findall(text) if len(word) <= _LONGEST_NAME]
-    numbers = DOTTED_NUMBER.findall(text) if has_number else []
+    names = [word for word in _compiled(_WITH_HUMP).findall(text) if len(word) <= _LONGEST_NAME]
+    numbers = _compiled(DOTTED_NUMBER).findall(text) if has_number else []
     return [part for name in names for part in camel_parts(name)] + numbers
 
 
@@ -157,5 +157,5 @@ def _word_pattern(text: str) -> re.Pattern[str]:
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    """Compiled on demand, since the Chinese ranges take milliseconds."""
+    """Compiled on demand, since a hook needs few of them, and the Chinese ranges take milliseconds."""
     return re.compile(pattern)

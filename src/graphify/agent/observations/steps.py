@@ -42,7 +42,7 @@ _SECRET_STORES = _words(
     get-secret set-secret get-credential convertto-securestring convertfrom-securestring"""
 )
 _SECRET_VERBS = _words("secret secrets user-secrets secretsmanager keyvault ssm configure config:set --password-stdin")
-_TOKEN = re.compile(r"""(?:"[^"]*"|'[^']*'|\\.|[^\s;&|()<>`])+|>&[\d-]|&?>+|<+|\|\|?|[;&()`\n]""", re.DOTALL)
+_TOKEN = r"""(?s)(?:"[^"]*"|'[^']*'|\\.|[^\s;&|()<>`])+|>&[\d-]|&?>+|<+|\|\|?|[;&()`\n]"""
 _PUNCTUATION = str.maketrans(dict.fromkeys("'\"`;&|()<>=,*[]{}", " "))
 
 
@@ -122,7 +122,7 @@ def steps_in(command: str) -> list[ShellStep]:
     redirects: list[str] = []
     is_piped = False
     previous = ""
-    for token in [*_TOKEN.findall(command.replace("\\\n", " ")), ";"]:
+    for token in [*re.findall(_TOKEN, command.replace("\\\n", " ")), ";"]:
         if token in ("|", "||", ";", "&", "(", ")", "`", "\n"):
             if words or redirects:
                 steps.append(_step(words, redirects, is_piped))
