@@ -38,29 +38,32 @@ class Deberta(Bert):
             return self.node("Transpose", matrices, perm=[0, 2, 1])
 
         query, key, value = map(by_head, ("query", "key", "value"))
-        places = self._distance_places(length)
-        to_distances = self.node("MatMul", query, self._distance_vectors(f"{name}.key_proj", length))
-        from_distances = self.node("MatMul", key, self._distance_vectors(f"{name}.query_proj", length))
+        distances = np.arange(-MAX_TOKENS, MAX_TOKENS)
+        to_distances = self.node("MatMul", query, self._distance_vectors(f"{name}.key_proj", -distances, length))
+        from_distances = self.node("MatMul", key, self._distance_vectors(f"{name}.query_proj", distances, length))
         scores = self.node("MatMul", query, turned(key))
-        scores = self.node("Add", scores, self.node("GatherElements", to_distances, places, axis=2))
-        scores = self.node("Add", scores, turned(self.node("GatherElements", from_distances, turned(places), axis=2)))
+        scores = self.node("Add", scores, self._by_token(to_distances, length))
+        scores = self.node("Add", scores, turned(self._by_token(from_distances, length)))
         scores = self.node("Mul", scores, self.constant(np.array([(3 * width) ** -0.5], np.float32)))
         attended = self.node("MatMul", self.node("Softmax", scores, axis=2), value)
         return self.node(
             "Reshape", self.node("Transpose", attended, perm=[1, 0, 2]), self._numbers(1, -1, heads * width)
         )
 
-    def _distance_places(self, length: str) -> str:
-        """For each head and each two tokens, where their distance is among the `_distance_vectors`."""
-        places = self.node("Slice", self.constant(np.arange(MAX_TOKENS, dtype=np.int64)), self._numbers(0), length)
-        distances = self.node("Sub", self.node("Reshape", places, self._numbers(1, -1, 1)), places)
-        return self.node(
-            "Tile", self.node("Add", distances, length), self._numbers(self._config["num_attention_heads"], 1, 1)
-        )
+    def _by_token(self, by_distance: str, length: str) -> str:
+        """Turn each token's scores for the distances into its scores for the other tokens.
 
-    def _distance_vectors(self, projection: str, length: str) -> str:
-        """For each head, a column for each distance from `-length` to `length`."""
-        vectors = self._weight("encoder.rel_embeddings.weight")[self._buckets()]
+        Each row must start one column before the last did. Cutting the rows anew, one shorter, does that at once.
+        """
+        heads = self._numbers(self._config["num_attention_heads"])
+        unbroken = self.node("Reshape", by_distance, self._numbers(0, -1))
+        shifted = self.node("Slice", unbroken, length, self._numbers(2 * MAX_TOKENS**2), self._numbers(1))
+        rows = self.node("Reshape", shifted, self.node("Concat", heads, length, self._numbers(-1), axis=0))
+        return self.node("Slice", rows, self._numbers(0), length, self._numbers(2))
+
+    def _distance_vectors(self, projection: str, distances: NDArray[np.int64], length: str) -> str:
+        """For each head, a column for each of the middle `2 * length` of the distances."""
+        vectors = self._weight("encoder.rel_embeddings.weight")[self._buckets(distances)]
         vectors -= vectors.mean(axis=1, keepdims=True)
         vectors /= np.sqrt(vectors.var(axis=1, keepdims=True) + self._config["layer_norm_eps"])
         vectors = vectors * self._weight("encoder.LayerNorm.weight") + self._weight("encoder.LayerNorm.bias")
@@ -69,9 +72,8 @@ class Deberta(Bert):
         start, end = (self.node(operator, self._numbers(MAX_TOKENS), length) for operator in ("Sub", "Add"))
         return self.node("Slice", self.constant(columns), start, end, self._numbers(2))
 
-    def _buckets(self) -> NDArray[np.int64]:
+    def _buckets(self, distances: NDArray[np.int64]) -> NDArray[np.int64]:
         """Return the row for each distance. Near ones have a row each, and far ones share theirs."""
-        distances = np.arange(-MAX_TOKENS, MAX_TOKENS)
         near = self._config["position_buckets"] // 2
         farthest = self._config["max_position_embeddings"] - 1
         far = np.ceil(np.log(np.maximum(abs(distances), near) / near) / np.log(farthest / near) * (near - 1)) + near
