@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from heapq import nlargest
-from math import sqrt
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from graphify.recall.query import Term
 from graphify.recall.rank import Question, recall
 from graphify.recall.seeds import meaning_of
 from graphify.recall.shared_names import proper_names
+from graphify.recall.sufficiency import USUAL_CLOSENESS, Signs, needed_coverage
 from graphify.recall.typos import corrected_query
 from graphify.support.words import words
 
@@ -25,25 +25,7 @@ _PASSAGES_A_NOTE = 2
 _SHORT_WORD = 4  # letters; such a word starts many others that have nothing to do with it, as `time` does `Timescale`
 _NEARLY_ALL = 0.8
 _ONE_SPECIFIC_WORD = 0.85  # or three general ones
-_USUAL_CLOSENESS = 0.35
-_LEAST_NEEDED, _MOST_NEEDED = 0.25, 0.95
-_FEW_PASSAGES, _MOST_NEEDED_AMONG_FEW = 100, 0.48  # few words meet there by chance
-_FOR_MISSING_NAME = 0.5  # more
-_FOR_OTHER_TIME = 0.5  # more
-
-
-class _Rule(NamedTuple):
-    """The share of the question that a passage must cover is `needed`, less what speaks for it."""
-
-    needed: float
-    length: float  # times the root of the number of words: a longer question has more that an answer does not repeat
-    lead: float  # times its note's lead over the other hits: when nothing answers, many notes match about as well
-    closeness: float  # times its note's closeness in meaning, above the usual
-    odds: float  # times the cross-encoder's log-odds that it answers
-
-
-_UNJUDGED = _Rule(needed=1.47, length=0.4, lead=0.3, closeness=0.5, odds=0)
-_JUDGED = _Rule(needed=2, length=0.6, lead=0.6, closeness=0, odds=0.02)
+_ALL_BUT_RULED_OUT = 0.7  # more to cover, for a missing name or another time
 
 
 class Passage(NamedTuple):
@@ -114,13 +96,16 @@ def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> 
     for candidate in candidates:
         had = _terms_had(candidate, weights, matches, is_on_the_date=candidate.note in on_the_date)
         coverage = _coverage(had, weights)
-        closeness = meaning.closeness.get(candidate.note, 0) if meaning else _USUAL_CLOSENESS
-        lead = candidate.hit.score - others
-        needed = _needed_coverage(length, lead, closeness, odds.get(candidate.number), matches.passage_count)
+        signs = Signs(
+            lead=candidate.hit.score - others,
+            closeness=meaning.closeness.get(candidate.note, 0) if meaning else USUAL_CLOSENESS,
+            odds=odds.get(candidate.number),
+        )
+        needed = needed_coverage(question.query, signs, length=length, passage_count=matches.passage_count)
         if is_name_missing:
-            needed += _FOR_MISSING_NAME
+            needed += _ALL_BUT_RULED_OUT
         if candidate.note in of_other_times and not names_same_time(question.query, candidate.text):
-            needed += _FOR_OTHER_TIME
+            needed += _ALL_BUT_RULED_OUT
         passages.append(Passage(candidate.hit, candidate.sentences, coverage, is_enough=coverage >= needed))
     return Evidence(passages, weights)
 
@@ -145,14 +130,6 @@ def _odds_of(index: Index, candidates: list[_Candidate], meaning: Meaning | None
     texts = passage_texts(index, [candidate.number for candidate in candidates])
     odds = meaning.judge(list(texts.values()))
     return dict(zip(texts, odds, strict=True)) if odds else {}
-
-
-def _needed_coverage(length: float, lead: float, closeness: float, odds: float | None, passages: float) -> float:
-    rule = _UNJUDGED if odds is None else _JUDGED
-    in_favour = rule.length * sqrt(length) + rule.lead * lead
-    in_favour += rule.closeness * (closeness - _USUAL_CLOSENESS) + rule.odds * (odds or 0)
-    most = _MOST_NEEDED_AMONG_FEW if passages < _FEW_PASSAGES else _MOST_NEEDED
-    return min(most, max(_LEAST_NEEDED, rule.needed - in_favour))
 
 
 def _is_name_missing(query: str, candidates: list[_Candidate]) -> bool:
