@@ -140,3 +140,8 @@ def test_the_forms_follow_the_edits_of_the_notes(make_vault, tmp_path):
 
 def vocabulary_of(vault: Vault):
     return read_index(vault.root, lambda index: index.execute("SELECT * FROM vocabulary").fetchall())
+
+
+def test_a_contraction_is_no_other_word(make_vault):
+    vault = make_vault({"Match.md": "We won the final.", "Boiler.md": "The boiler is cold."})
+    assert [hit.path for hit in vault.recall("boiler won’t")] == ["Boiler.md"]

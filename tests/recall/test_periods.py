@@ -87,3 +87,7 @@ def test_ask_does_not_answer_from_a_note_of_another_time(make_vault, question, c
         "Mower.md": "Radu services the garden mower.",
     }
     assert [citation.path for citation in make_vault(notes).ask(question).citations] == cited
+
+
+def test_a_note_of_another_time_is_not_quoted_beside_the_answer(make_vault):
+    assert [one.path for one in make_vault(RENTS).ask("what was the rent in May 2026?").citations] == [MAY]

@@ -103,6 +103,7 @@ def quoted_answer(evidence: Evidence) -> Answer:
         if passage.hit.superseded_by:
             outdated[passage.hit.superseded_by] = passage
     current = [_with_best_of(one, outdated.pop(one.hit.path, one)) for one in evidence.passages if _is_current(one)]
+    current = [passage for passage in current if not passage.is_of_other_time]
     if not any(passage.is_enough for passage in current):
         return _answer_of([])
     candidates = [candidate for passage in current for candidate in _candidates(passage, evidence)]
@@ -119,8 +120,11 @@ def _is_current(passage: Passage) -> bool:
 
 
 def _with_best_of(passage: Passage, other: Passage) -> Passage:
-    coverage = max(passage.coverage, other.coverage)
-    return passage._replace(coverage=coverage, is_enough=passage.is_enough or other.is_enough)
+    return passage._replace(
+        coverage=max(passage.coverage, other.coverage),
+        is_enough=passage.is_enough or other.is_enough,
+        is_of_other_time=passage.is_of_other_time and other.is_of_other_time,
+    )
 
 
 def _candidates(passage: Passage, evidence: Evidence) -> Iterator[_Candidate]:

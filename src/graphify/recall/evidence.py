@@ -1,6 +1,6 @@
 """Find the passages that may answer a question, and judge whether any has enough of it to be quoted."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from graphify.notes.paths import title_of
 from graphify.recall.fusion import Meaning
 from graphify.recall.hit import Hit, Sentence, sentences_in
 from graphify.recall.keywords import Matches, match, weight_of
-from graphify.recall.periods import names_same_time, notes_of_other_times, notes_of_periods
+from graphify.recall.periods import names_same_time, notes_of_other_times, notes_of_periods, span_from_today
 from graphify.recall.query import Term
 from graphify.recall.rank import Question, recall
 from graphify.recall.seeds import meaning_of
@@ -25,7 +25,7 @@ _PASSAGES_A_NOTE = 2
 _SHORT_WORD = 4  # letters; such a word starts many others that have nothing to do with it, as `time` does `Timescale`
 _NEARLY_ALL = 0.8
 _ONE_SPECIFIC_WORD = 0.85  # or three general ones
-_ALL_BUT_RULED_OUT = 0.7  # more to cover, for a missing name or another time
+_FOR_MISSING_NAME = 0.7  # more to cover, which all but rules an answer out
 
 
 class Passage(NamedTuple):
@@ -35,6 +35,7 @@ class Passage(NamedTuple):
     sentences: list[Sentence]
     coverage: float  # the share of the question's weight that it has, with its note's title and date
     is_enough: bool  # to answer from
+    is_of_other_time: bool  # than the question's
 
 
 class Evidence(NamedTuple):
@@ -89,12 +90,13 @@ def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> 
     length = sum(weight_of(term, is_found=False) for term in weights)
     others = sum(hit.score for hit in found[1:]) / max(1, question.k - 1)
     is_name_missing = _is_name_missing(question.query, candidates)
-    on_the_date = notes_of_periods(index, question.query)
-    of_other_times = notes_of_other_times(index, question.query)
+    on_the_date = notes_of_periods(index, question.query, question.today)
+    of_other_times = notes_of_other_times(index, question.query, question.today)
+    date_terms = _date_terms(question, weights)
     odds = _odds_of(index, candidates, meaning)
     passages = []
     for candidate in candidates:
-        had = _terms_had(candidate, weights, matches, is_on_the_date=candidate.note in on_the_date)
+        had = _terms_had(candidate, weights, matches, by_date=date_terms if candidate.note in on_the_date else ())
         coverage = _coverage(had, weights)
         signs = Signs(
             lead=candidate.hit.score - others,
@@ -103,10 +105,9 @@ def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> 
         )
         needed = needed_coverage(question.query, signs, length=length, passage_count=matches.passage_count)
         if is_name_missing:
-            needed += _ALL_BUT_RULED_OUT
-        if candidate.note in of_other_times and not names_same_time(question.query, candidate.text):
-            needed += _ALL_BUT_RULED_OUT
-        passages.append(Passage(candidate.hit, candidate.sentences, coverage, is_enough=coverage >= needed))
+            needed += _FOR_MISSING_NAME
+        is_of_other_time = candidate.note in of_other_times and not names_same_time(question.query, candidate.text)
+        passages.append(Passage(candidate.hit, candidate.sentences, coverage, coverage >= needed, is_of_other_time))
     return Evidence(passages, weights)
 
 
@@ -143,14 +144,21 @@ def _is_name_missing(query: str, candidates: list[_Candidate]) -> bool:
     return any(" " in name and f" {name}" not in seen for name in proper_names(query))
 
 
-def _terms_had(candidate: _Candidate, terms: Collection[Term], matches: Matches, is_on_the_date: bool) -> list[Term]:
+def _date_terms(question: Question, terms: Collection[Term]) -> set[Term]:
+    """Return the terms that name a time."""
+    span = span_from_today(question.query, question.today)
+    named = {*MONTHS, *words(span.written if span else "")}
+    return {term for term in terms if term.phrase in named or term.phrase[0].isdigit()}
+
+
+def _terms_had(
+    candidate: _Candidate, terms: Collection[Term], matches: Matches, by_date: Container[Term]
+) -> list[Term]:
     """Return the terms that the search found in the passage, that start a word of it, or that its date stands for."""
     text = _spaced(candidate.text)
 
     def has(term: Term) -> bool:
-        if candidate.number in matches.found[term].passages:
-            return True
-        if is_on_the_date and (term.phrase in MONTHS or term.phrase[0].isdigit()):
+        if term in by_date or candidate.number in matches.found[term].passages:
             return True
         return len(term.phrase) > _SHORT_WORD and any(f" {start}" in text for start in term.beginnings)
 

@@ -10,6 +10,7 @@ from graphify.index.database import Index
 from graphify.index.queries.text import Phrase
 from graphify.notes.dates import MONTHS, Period, periods_in
 from graphify.recall.confidence import rarity
+from graphify.recall.recent import Span, recent_span
 from graphify.support.words import fold, words
 
 _MAX_PERIODS = 5
@@ -31,27 +32,29 @@ class _Limits(NamedTuple):
     periods: list[Period]
 
 
-def notes_of_periods(index: Index, query: str) -> dict[int, float]:
+def notes_of_periods(index: Index, query: str, today: date | None) -> dict[int, float]:
     """Score the notes of the periods that the query names, by how few notes each period has."""
     scores: dict[int, float] = {}
-    for fits in _fits_of_each(index, query):
+    for fits in _fits_of_each(index, query, today):
         weight = rarity(sum(fit >= _AFTERWARDS for fit in fits.values()), len(fits))
         scores |= {note: fit * weight for note, fit in fits.items() if fit * weight > scores.get(note, 0)}
     return scores
 
 
-def notes_of_other_times(index: Index, query: str) -> set[int]:
+def notes_of_other_times(index: Index, query: str, today: date | None) -> set[int]:
     """Return the dated notes that tell of none of the days or months which the query names.
 
     A year alone says too little, and so does a month alone, which may be another word: `this may fail`.
     """
     periods = periods_in(query)
-    if not periods or not all(period.month and (period.year or period.day) for period in periods):
+    are_exact = periods and all(period.month and (period.year or period.day) for period in periods)
+    span = span_from_today(query, today)
+    if not (are_exact or (span and span.last - span.first < _HALF_A_YEAR)):
         return set()
     days = _days_of_notes(index)
     if not days or any(_is_history(period, days) for period in periods):
         return set()
-    fitting = {note for fits in _fits_of_each(index, query) for note, fit in fits.items() if fit >= _FAIR_FIT}
+    fitting = {note for fits in _fits_of_each(index, query, today) for note, fit in fits.items() if fit >= _FAIR_FIT}
     return days.keys() - fitting
 
 
@@ -64,12 +67,21 @@ def names_same_time(query: str, text: str) -> bool:
     )
 
 
-def _fits_of_each(index: Index, query: str) -> Iterator[dict[int, float]]:
+def span_from_today(query: str, today: date | None) -> Span | None:
+    """Return the days that words such as `last week` mean. Beside a date they are counted from that, so return None."""
+    span = recent_span(query, today) if today else None
+    return span if span and not periods_in(query) else None
+
+
+def _fits_of_each(index: Index, query: str, today: date | None) -> Iterator[dict[int, float]]:
     """For each time that the query names, yield how well every dated note fits it, from 0 to 1."""
     periods = periods_in(query)[:_MAX_PERIODS]
     limited = _limited_periods(query)
-    if not (periods or limited) or not (days := _days_of_notes(index)):
+    span = span_from_today(query, today)
+    if not (periods or limited or span) or not (days := _days_of_notes(index)):
         return
+    if span:
+        yield {note: _fit(day, span.first, span.last) for note, day in days.items()}
     limited = [(word, period) for word, period in limited if not _is_history(period, days)]
     limits = _limits_of(limited, newest=max(days.values()))
     if limits.periods:

@@ -47,6 +47,7 @@ class Question(NamedTuple):
     use_graph: bool
     scope: Scope
     budget: int | None
+    today: date | None = None  # what `yesterday` is counted from; without it, that is a word like any other
 
     def checked(self) -> "Question":
         """Return it with a query that can be searched for, or raise ValueError if the options are invalid."""
@@ -89,7 +90,8 @@ def question_for(
         archive=settings.archive_folder,
         memory_folder=settings.memory_folder,
     )
-    return Question(query, k, near=near, use_graph=graph, scope=scope, budget=budget).checked()
+    today = date.fromisoformat(scope.as_of) if scope.as_of else date.today()
+    return Question(query, k, near=near, use_graph=graph, scope=scope, budget=budget, today=today).checked()
 
 
 def recall(index: Index, question: Question, meaning: Meaning | None, source: SeedSource | None = None) -> list[Hit]:
@@ -150,6 +152,7 @@ class _Ranking:
             self.index,
             self.question.query,
             meaning,
+            today=self.question.today,
             note_count=note_count,
             excluded=self.excluded,
             groups=groups,

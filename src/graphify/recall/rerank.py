@@ -13,7 +13,7 @@ from graphify.recall.seeds import Seeds, SeedSource
 PASSAGES_TO_READ = 12  # each takes about 10 ms
 _PASSAGES_A_NOTE = 2
 _FURTHER_PASSAGE = 0.9  # of its turn, so that a note's second passage yields to the first of a note that is as good
-_LEAST_SCORE = 0.5  # a note with less seldom catches up
+_LEAST_SCORE = 0.3  # a note with less seldom catches up
 _WEIGHT = 0.05  # a note's score gains so much for each point of the model's log-odds
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Container, Mapping
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,6 +71,7 @@ def find_seeds(
     query: str,
     meaning: Meaning | None,
     *,
+    today: date | None,
     note_count: int,
     excluded: Collection[int],
     groups: Groups,
@@ -83,7 +85,7 @@ def find_seeds(
     names |= asked_templates(index, query)
     # A tag without its hash is a word like any other, and keyword search finds it.
     tags = {note: 1.0 for tag in re.findall(r"(?<!\S)#([\w/-]+)", query)[:10] for note in tagged(index, tag)}
-    dates = notes_of_periods(index, query)
+    dates = notes_of_periods(index, query, today)
     alike = meaning.beyond_chance if meaning else ()
     matches = keywords.match(index, query, excluded, [*groups, names, tags, dates, alike])
     scores, passages = fused(matches, meaning) if meaning else (dict(matches.notes), matches.passages)
