@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphify.notes.spans import CODE_MARK, Span, end_of_code, end_of_fence, remove_spans
 from graphify.support.cues import Cues
+from graphify.support.lazy_pattern import LazyPattern
 
 # Obsidian shows what a plugin makes of these blocks, and never their text.
 _QUERY_LANGUAGES = (
@@ -16,14 +17,14 @@ _QUERY_BLOCK = re.compile(rf"[ \t]*+(?:{_QUERY_LANGUAGES})(?!\S)", re.IGNORECASE
 # Admonitions, columns and tabs show their text as Markdown, so a query in one is run and is no example.
 _CONTAINER_BLOCK = re.compile(r"[ \t]*+(?:ad-[\w-]++|col|col-md|tabs)(?!\S)", re.IGNORECASE)
 _MAX_CONTAINERS = 3  # within each other
-_EMBEDDED_BASE = re.compile(r"!\[\[[^\[\]\n|#]{1,300}\.base(?:\\?[#|][^\[\]\n]{0,300}+)?\]\]")
+_EMBEDDED_BASE = LazyPattern(r"!\[\[[^\[\]\n|#]{1,300}\.base(?:\\?[#|][^\[\]\n]{0,300}+)?\]\]")
 # A query reads a note or calls one of Dataview's functions, unlike `=SUM(A1:A9)`, `= delete` or `=> x`.
-_INLINE_QUERY = re.compile(
+_INLINE_QUERY = LazyPattern(
     r" *+(?:\$= *+[A-Za-z(\[]"
     r"|=(?![=>~])[^`]*?(?:\bthis[.\[]|\[\[|(?<![\w.])(?:date|dateformat|dur|choice|e?link|embed)\())"
 )
 # Over several lines it has to start as a script does, so that a stray `<%` hides no prose.
-_TEMPLATER = re.compile(
+_TEMPLATER = LazyPattern(
     r"<%(?=[-_]?(?:[*+]|[ \t]*+\n| *+(?:tp\.|await )))(?:[^<%]++|<(?!%)|%(?!>))*+%>"
     r"|<%(?!=)(?:[^<%\n]++|<(?!%)|%(?!>))*+%>"
 )
@@ -35,16 +36,16 @@ _BADGE_IMAGE = rf"!\[[^\[\]\n]*+\]\({_BADGE_ADDRESS}(?:[^()\n]++|\([^()\n]*+\))*
 _BADGE = (
     rf'(?:{_BADGE_IMAGE}|\[{_BADGE_IMAGE}\]\(https?://[^()\s]*+\)|<img [^<>]{{0,200}}?src="{_BADGE_ADDRESS}[^<>]*+>)'
 )
-_BADGES = re.compile(rf"{_BADGE}(?:[ \t]*+\n?{_BADGE})*+")
+_BADGES = LazyPattern(rf"{_BADGE}(?:[ \t]*+\n?{_BADGE})*+")
 _PARAGRAPH_END = re.compile(r"[ \t]*+(?:\n\n++(?![ \t])|\n*+\Z)")
 _MARK = re.compile(rf"<%|<img |!\[|\[!\[|{CODE_MARK}")
 
 # The secret filter may have put its marker in the middle.
-_DATA_URI = re.compile(
+_DATA_URI = LazyPattern(
     r"data:(?:[\w.+-]{1,40}/[\w.+-]{1,80}(?:;[\w=-]{1,40}){0,3};base64,(?:[\w+/=%-]++|\[redacted\]|\n(?=[\w+/=]{60}))++"
     r"|image/[\w.+;=-]{1,80},[^\s\"`)]{20,}+)"
 )
-_BASE64 = re.compile(r"(?<![^\s\"'`(>])[A-Za-z0-9+/]{60,}+(?:\n{1,2}[ \t]*+[A-Za-z0-9+/]{60,}+)*+=*+")
+_BASE64 = LazyPattern(r"(?<![^\s\"'`(>])[A-Za-z0-9+/]{60,}+(?:\n{1,2}[ \t]*+[A-Za-z0-9+/]{60,}+)*+=*+")
 _LAST_BASE64_LINE = re.compile(r"\n[ \t]*+(?:(?:[A-Za-z0-9+/]{4}){4,}+|[A-Za-z0-9+/]++={1,2})$", re.MULTILINE)
 _SHORTEST_BASE64 = 120  # a shorter one may be an id or a hash that someone looks for
 
@@ -85,8 +86,8 @@ def _find_code_and_badges(markdown: str, depth: int = 0) -> Iterator[Span]:
     while mark := _MARK.search(markdown, at):
         start = mark.start()
         if mark[0][0] in "<![":
-            found = (_TEMPLATER if mark[0] == "<%" else _BADGES).match(markdown, start)
-            found = found or _EMBEDDED_BASE.match(markdown, start)
+            found = (_TEMPLATER if mark[0] == "<%" else _BADGES).compiled.match(markdown, start)
+            found = found or _EMBEDDED_BASE.compiled.match(markdown, start)
             at = found.end() if found else mark.end()
             if found:
                 is_whole_link = markdown.endswith("[[", 0, start) and markdown.startswith("]]", at)
@@ -110,7 +111,7 @@ def _is_query(mark: re.Match[str], end: int) -> bool:
         return False
     if _QUERY_BLOCK.match(mark.string, mark.end()):
         return end_of_fence(mark) is not None
-    return _INLINE_QUERY.match(mark.string, mark.end(), end) is not None
+    return _INLINE_QUERY.compiled.match(mark.string, mark.end(), end) is not None
 
 
 def _is_paragraph_of_badges(markdown: str, span: Span) -> bool:

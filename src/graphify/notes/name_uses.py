@@ -27,7 +27,7 @@ PART = "part"  # of a longer word or name, or of a field, so it is no mention
 
 _FIRST_LETTER = re.compile(r"\w|$")
 _JOINED_BEFORE = re.compile(r"(?<=\w[./@_'’])")
-_JOINED_AFTER = re.compile(r"[/@_][^\W\u3040-\ufaff]|\.[a-z]")
+_JOINED_AFTER = re.compile(r"[/@_](?P<letter>\w)|\.[a-z]")
 _HYPHENS = ("-", "\u2010", "\u2011")
 _OPENS_A_PART = re.compile(r"(?:[:|\n]|\[.\]| [-–—→])\W*\Z")  # of a sentence, as after a colon or a checkbox
 _ENDS_A_LABEL = re.compile(r" *(?:[:：|\n]|\Z)")
@@ -135,7 +135,10 @@ def _is_in_a_word(text: str, start: int, end: int) -> bool:
     """Whether the name is part of a path, a compound or a longer Chinese or Japanese word."""
     if is_unspaced(text[start]) or is_unspaced(text[end - 1]):
         return _is_in_unspaced_word(text, start, end)
-    if _JOINED_BEFORE.match(text, start) or _JOINED_AFTER.match(text, end):
+    joined = _JOINED_AFTER.match(text, end)
+    # Such a letter is of a script without spaces. As a class in the pattern, the range is slow to compile.
+    is_joined_after = joined and not "\u3040" <= (joined["letter"] or "") <= "\ufaff"
+    if _JOINED_BEFORE.match(text, start) or is_joined_after:
         return True  # `src/auth.py`, `O'Neill`
     # A name keeps its capital in a compound that is about it: `ex-Google` and `Kafka-based`, but not `super-max`.
     has_capital = not text[start:end].islower()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from graphify.memory.forbids.vocabulary import AMBIGUOUS, EXTENSIONS, FILE_NAMES, NO_PATHS, PROGRAMS
 from graphify.memory.reversals import phrasing
 from graphify.memory.reversals.languages import language_of, with_english_markers
+from graphify.support.lazy_pattern import LazyPattern, Rewrites
 from graphify.support.windows_shells.names import POWERSHELL_COMMAND
 from graphify.support.words import fold
 
@@ -27,9 +28,10 @@ _ITEM = (
     rf"(?:the )?(?:{LITERAL}|{'|'.join(sorted(PROGRAMS))}|edit|modify|change|touch|delete|remove|move|rename|commit)"
 )
 _JOINT = rf"([,;]|:(?!\w)| and (?!{_ITEM}(?![\w-])(?! (?:is|are|it|them)\b))| so | but )"
+_COMMA_IN_LIST = LazyPattern(rf"(?<=\w), (?={_ITEM}(?:, {_ITEM})*,? (?:or|and|nor) (?:{_ITEM}))")
 _AGREES = "asks?|says? so|tells? you|approves?"
 _CONSENT = "(?:my |explicit )*(?:permission|approval|ok|go-ahead|confirmation)"
-_REWRITES = (
+_REWRITES = Rewrites(
     (r"\bon your own\b|\bby yourself\b|\bunprompted\b|\bunasked\b", "without asking"),
     (rf",? unless (?:i|the user) (?:\w+ly )?(?:{_AGREES})(?: you)?(?: to| for it)?", " without asking"),
     (rf",? without (?:first )?(?:asking|checking with|{_CONSENT})(?: me)?(?: first)?", " without asking"),
@@ -122,13 +124,12 @@ def _clauses(sentence: str) -> list[Clause]:
         "",
         sentence.rstrip(".!: "),
     )
-    for pattern, replacement in _REWRITES:
-        sentence = re.sub(pattern, replacement, sentence)
+    sentence = _REWRITES.applied_to(sentence)
     sentence = re.sub(
         r", (?:not(?! in | on | for | when | even | if | ever)|instead of|rather than) ", " instead of ", sentence
     )
     sentence = phrasing.in_plain_words(sentence).replace("(", ", ").replace(")", ", ")
-    sentence = re.sub(rf"(?<=\w), (?={_ITEM}(?:, {_ITEM})*,? (?:or|and|nor) (?:{_ITEM}))", " or ", sentence)
+    sentence = _COMMA_IN_LIST.sub(" or ", sentence)
     pieces = re.split(_JOINT, re.sub(r", (or|nor) |, (and) (?=lit\d+(?:$|[,;]))", r" \1\2 ", sentence))
     endings = [piece.strip() for piece in pieces[1::2]] + [ending]
     clauses = [Clause(" ".join(text.split()), end) for text, end in zip(pieces[::2], endings, strict=True)]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from graphify.memory.reversals import terms
 from graphify.memory.reversals.terms import Word, is_literal, is_number, is_telling, words_in
+from graphify.support.lazy_pattern import LazyPattern
 
 Terms = frozenset[str]
 
@@ -54,6 +55,7 @@ class Claim(NamedTuple):
 
 
 _CONDITION = "when|whenever|if|while|until|once|where|that|which|before|after|during|without"
+_OPENS_CONDITION = frozenset(_CONDITION.split("|"))
 _OPENS_SCOPE = frozenset(f"{_CONDITION}|in|inside|within|for|on|under|outside|against".split("|"))
 _ENDS_SCOPE = re.compile("is|are|uses?|must|should|can|may|never|always|do|does|go|goes|we|you")
 _DIRECTIONS = frozenset(("from", "to", "into", "before", "after"))
@@ -63,7 +65,7 @@ _PLACING = re.compile(
 _MEANS = ("use", "uses", "using", "prefer", "with", "via", "through", "by")
 _PREPOSITIONS = ("in", "into", "to", "at", "on", "under")
 
-_OPTIONAL = re.compile(
+_OPTIONAL = LazyPattern(
     r"\b(?:no|not|longer) (?:\w+ )?(?:need|needed|required?|necessary|mandatory|have to|has to|bother|enforced?)\b"
     r"|\boptional\b|\bneed not\b"
 )
@@ -72,15 +74,15 @@ _BANNED = re.compile(
     r"|\b(?:is|are) (?:now )?(?:gone|dead|out|off|retired)(?: now)?(?= *$| in | for )"
 )
 _ALLOWED = re.compile(r"\b(?:fine|ok|okay|allowed|permitted|acceptable|welcome|can|may|safe to|free to|fair game)\b")
-_LEAVING_OUT = re.compile(r"\b(?:skip|drop|ditch|remov|disabl|omit|scrap|kill|abandon)(?:e|ed|ing|ped|ping)?\b")
+_LEAVING_OUT = LazyPattern(r"\b(?:skip|drop|ditch|remov|disabl|omit|scrap|kill|abandon)(?:e|ed|ing|ped|ping)?\b")
 _CONTRAST = re.compile(r" instead of |(?<=\w) (?:and |but )?(?:not|never) ")
-_BEFORE_A_VERB = re.compile(
+_BEFORE_A_VERB = LazyPattern(
     r"\b(?:do|does|did|is|are|am|was|were|must|should|would|will|can|may|need|have|has|we|you|i|please|to|rather"
     r"|just|now|actually|and|but|so|try|definitely|also|let)$"
 )
 _ABOVE = r"over|above|exceed\w*|past|beyond|(?:more|longer|larger|bigger) than"
 _BELOW = r"under|below|(?:less|fewer|shorter|smaller) than"
-_LIMIT = re.compile(rf"\b(?:(?P<above>{_ABOVE})|{_BELOW}) (?=\d)")
+_LIMIT = LazyPattern(rf"\b(?:(?P<above>{_ABOVE})|{_BELOW}) (?=\d)")
 
 
 def claims_in(clause: str, language: str, names: Terms) -> list[Claim]:
@@ -129,11 +131,13 @@ def read_claim(clause: str, stance: Stance, language: str, names: Terms) -> Clai
     parts: dict[str, list[str]] = {"subject": [], "scope": [], "means": [], "place": []}
     order = []
     part = "subject"
+    written = [word.written for word in words]
     for position, word in enumerate(words):
-        part = _part_after(words[: position + 1], part)
+        part = _part_after(written[:position], word.written, part)
         if is_telling(word):
             parts[part].append(word.term)
-        if is_telling(word) or word.written in _DIRECTIONS:
+            order.append(word.term)
+        elif word.written in _DIRECTIONS:
             order.append(word.term)
     core = frozenset(parts["subject"] + parts["means"] + parts["place"])
     scope = frozenset(parts["scope"]) - core
@@ -147,16 +151,15 @@ def read_claim(clause: str, stance: Stance, language: str, names: Terms) -> Clai
     return Claim(stance, core, scope - core, tuple(order), aspects, picked, slot, picked <= names, _modifiers(words))
 
 
-def _part_after(words: list[Word], part: str) -> str:
-    """Return which part of a clause its last word so far is in, given that of the word before."""
-    *earlier, word = (word.written for word in words)
+def _part_after(earlier: list[str], word: str, part: str) -> str:
+    """Return which part of a clause a word is in, given the words before it and the part of the last of those."""
     if word in _PREPOSITIONS and part in ("subject", "place"):
         follows_is = [before for before in earlier if before not in ("now", "back")][-1:] in (["is"], ["are"])
         if part == "subject" and (follows_is or any(map(_PLACING.fullmatch, earlier))):
             return "place"
     if word in _OPENS_SCOPE:
         return "scope"
-    is_in_condition = part == "scope" and any(re.fullmatch(_CONDITION, before) for before in earlier[1:])
+    is_in_condition = part == "scope" and not _OPENS_CONDITION.isdisjoint(earlier[1:])
     if is_in_condition and word not in ("is", "are"):
         return part
     if word in _MEANS:

@@ -67,7 +67,7 @@ class Pair:
         if not (self.new.is_for and self.old.is_for) or self.said.is_addition:
             return Clash.NONE
         named = self.old.terms & OPTIONS
-        swaps = [self._other_option(choice) for choice in CHOICES if not choice.options.isdisjoint(named)]
+        swaps = [self._other_option(choice) for choice in CHOICES if choice.options & named] if named else []
         return max(*swaps, self._other_number(), self._other_pick(), self._rewording())
 
     def agrees(self) -> bool:

@@ -5,7 +5,6 @@ import re
 from graphify.support.languages import ENGLISH
 
 _SIGNS = {
-    "chinese": r"[\u4e00-\u9fff]",
     "turkish": r"\b(?:artik|asla|daima|yerine|degil|kullan\w*|her zaman|icin|bundan sonra|gectik|unut)\b"
     r"|\b(?:yap|et|yaz|ekle|sil|calistir|gonder|dokun|degistir)(?:m[ae](?:y[iu]n)?|y?[ae]bilir\w*|[iu]?yoruz)\b",
     "romanian": r"\b(?:nu|folos\w+|mereu|niciodata|intotdeauna|acum|pentru|trecut|este|sunt|uita|se fac\w*)\b",
@@ -77,6 +76,8 @@ _REWRITES = {
 
 def language_of(text: str) -> str:
     """Return the language of a folded text, by the words that rules are made of."""
+    if not text.isascii() and any("\u4e00" <= letter <= "\u9fff" for letter in text):
+        return "chinese"
     return next((language for language, sign in _SIGNS.items() if re.search(sign, text)), ENGLISH)
 
 

@@ -3,6 +3,8 @@
 import re
 from enum import IntEnum
 
+from graphify.support.lazy_pattern import LazyPattern, Rewrites
+
 
 class Signal(IntEnum):
     """How plainly a text says that something has changed."""
@@ -20,7 +22,7 @@ _DISMISS += "|lift|lifting|dropping|withdraw(?:ing)?|relax(?:ing)?|ditch|kill|(?
 _RULE = r"(?:rule|note|instruction|preference|thing|requirement|policy|advice|restriction|ban|comment)s?"
 _ABOUT = r"(?:about|on|regarding|re|that|to|of|against)"
 # Each is followed by its subject, or holds it.
-RETRACTION = re.compile(
+RETRACTION = LazyPattern(
     rf"{_DISMISS} (?:about )?(?:(?:what|everything|all|whatever) {_SAID}|(?:my|the|that|our) (?:\w+ )?{_RULE})"
     rf"(?: (?:i|we) \w+(?: you)?)?(?: earlier| before)? {_ABOUT} (?P<after>.+)"
     rf"|(?:changed my mind|i was wrong|change of heart|c[oa]me a?round) (?:about|on|regarding) (?P<topic>.+)"
@@ -29,13 +31,13 @@ RETRACTION = re.compile(
     rf"|(?:the|my|that) (?:rule {_ABOUT} (?P<rule>.+)|(?P<named>.+) (?:rule|requirement|restriction|ban))"
     r" (?:no longer|does not (?:apply|hold)|is (?:gone|dead|obsolete|lifted|dropped|outdated|void|cancell?ed|off))"
 )
-RECANTING = re.compile(
+RECANTING = LazyPattern(
     rf"{_DISMISS} (?:that(?= *[,.;:!])|(?:what|everything) {_SAID})|\bchang(?:ed|ing) my mind|\bnever ?mind\b"
     r"|\bchange of (?:plans?|heart|mind)|\bon second thoughts?|\bi was wrong|\bi take (?:that|it) back"
     rf"|\b(?:contrary to|despite|unlike|reversing) what {_SAID}|\brevers(?:al|ing (?:myself|course|my \w+ \w+))"
 )
-QUOTING = re.compile(rf"^(?:i know |earlier |yesterday )?{_SAID}")
-_SIGNALS = {
+QUOTING = LazyPattern(rf"^(?:i know |earlier |yesterday )?{_SAID}")
+_SIGNAL_WORDS = {
     Signal.REPLACED: r"instead(?! of)|switch(?:ed|ing)|switch (?:\w+ )?(?:to|from)|mov(?:ed|ing)|migrat(?:ed|ing)"
     r"|chang(?:ed|ing)|replac(?:ed|es|ing)|swapp\w+|no longer|any ?more|no more|adopted|bump\w*|raised|lowered"
     r"|increased|cut|reduced|extended|shortened|upgraded|renamed|relax\w+|lifted|back (?:to|on)|(?:is|are) back"
@@ -45,28 +47,29 @@ _SIGNALS = {
     Signal.CHANGED: r"(?<!for )(?<!from )(?<!right )now|again|these days|nowadays|as of|^update(?= *[:,])",
     Signal.FRESH: r"from now on|going forward|from here on|actually|instead of|new (?:rule|policy)|^correction",
 }
-ADDING = re.compile(r"\b(?:also|as well|in addition|additionally|alongside|another|supports?)\b|\btoo(?! (?!now)\w)")
-EXCEPTING = re.compile(
+_SIGNALS = {signal: LazyPattern(rf"\b(?:{words})\b") for signal, words in _SIGNAL_WORDS.items()}
+ADDING = LazyPattern(r"\b(?:also|as well|in addition|additionally|alongside|another|supports?)\b|\btoo(?! (?!now)\w)")
+EXCEPTING = LazyPattern(
     r"\b(?:(?:an|one|the|only|single) exception|^exception|is (?:different|special)|this (?:once|time)|for now"
     r"|temporarily|for the moment|(?:just|only) (?:for )?today|for today|(?:other|side|last) (?:project|repo|job)"
     r"|(?:dropped|removed|disabled) (?:some|a few|a couple)|but (?:came|went|switched) back"
     r"|dropped the (?:\w+ )?(?:database|db|table|column)|not (?:replacing|dropping|ditching)"
     r"|(?:not|never) (?:going to )?(?:switch|mov|migrat)\w* (?:from|to|off|away))\b"
 )
-UNTIL = re.compile(r"(?i)\buntil (?!i |you |now|last|recently)")
-ONE_OCCASION = re.compile(r"\bthis (?:\w+day|week|sprint|pr|task|commit|change|session|branch|release|run)\b")
-LASTING = re.compile(
+UNTIL = LazyPattern(r"(?i)\buntil (?!i |you |now|last|recently)")
+ONE_OCCASION = LazyPattern(r"\bthis (?:\w+day|week|sprint|pr|task|commit|change|session|branch|release|run)\b")
+LASTING = LazyPattern(
     r"\b(?:from (?:now|here|today) on|(?:going|moving) forward|in (?:the )?future|new (?:rule|policy))\b"
 )
 # Leave for the thing in hand, or with news of the moment as its reason.
-GO_AHEAD = re.compile(
+GO_AHEAD = LazyPattern(
     r"\b(?:you (?:can|may)|feel free to|go ahead and|(?:ok|okay|fine|safe) to) "
     r"(?!.*\b(?:yourself|without|again|any ?time)\b)"
     r"(?:(?:edit|touch|install|restart|run|delete|drop|push|merge|deploy|commit) (?:the|that|this|those|these|my)\b"
     r"|.* now[,.;] (?:i|nobody|no one|everyone"
     r"|(?!it is just).*\b(?:done|ready|up|green|over|finished|passed|free))\b)"
 )
-HOLDER = re.compile(
+HOLDER = LazyPattern(
     r"(\w+) (?:now )?(?:owns|reviews|approves|maintains|leads|manages|handles|signs off"
     r"|is (?:now )?(?:our|in charge))\b"
     r"|\b(?:owned|reviewed|approved|maintained|led|managed|handled) by (\w+)"
@@ -74,12 +77,12 @@ HOLDER = re.compile(
     r" is (?:now )?(?!the|our)(\w+)"
     r"|\bassign [\w ]+? to (\w+)|\bcall me (\w+)"
 )
-EVERYWHERE = re.compile(r"\b(?:everywhere|for everything|across the board|altogether)\b")
+EVERYWHERE = LazyPattern(r"\b(?:everywhere|for everything|across the board|altogether)\b")
 NORM = re.compile(
     r"\b(?:limit|threshold|max|min|cap|target|budget|bar\b|gate|floor|requir|allow|need|must|should|can\b|keep|make"
     r"|at (?:least|most)|up to|under|fine|ok|enough|rule|raise|lower|bump|relax|instead|from now on|going forward)"
 )
-MUSING = re.compile(
+MUSING = LazyPattern(
     r"\?$|\b(?:might|maybe|perhaps|considering|thinking (?:of|about)|someday|eventually|what if)\b"
     r"|\b(?:was|were) going to\b|\bin most \w+ projects"
 )
@@ -89,7 +92,7 @@ _START = r"(?:^|(?<=[,;:]))"
 _MOVE = r"(?:switch|mov|migrat|chang|went|gone|bump|rais|lower|increas|reduc|upgrad|renam|extend|shorten|dropp|cut)"
 _MOVE += "(?:e|ed|ing)?"
 _REPLACE = "(?:replac|swap|ditch)(?:e|ed|ing|ped|ping)?"
-_REWRITES = (
+_REWRITES = Rewrites(
     (
         r"`any`(?: types?)?|\bany types?\b|(?<=use )any(?= in\b|[,.]|$)|(?<=using )any(?= i[ns]\b)"
         r"|(?<=no )any(?= in\b)|^any(?= is\b)",
@@ -164,7 +167,7 @@ _REWRITES = (
     (r"\bturn(?:ed)? off\b", "disable"),
     (r"\bturn(?:ed)? on\b|\bre-?enabled?\b", "enable"),
 )
-_CONTRACTIONS = (
+_CONTRACTIONS = Rewrites(
     (r"\b(?:can'?t|cannot|won'?t)\b", "must not"),
     (r"\b(do|does|did|is|are|was|were|should|must|need|have|has|would)n'?t\b", r"\1 not"),
     (r"\b(it|that|there|what)'s\b", r"\1 is"),
@@ -177,22 +180,16 @@ _CONTRACTIONS = (
 
 def spelled_out(text: str) -> str:
     """Return a folded text without contractions, and with a semicolon for each dash."""
-    return _rewritten(text.replace("’", "'"), _CONTRACTIONS)
+    return _CONTRACTIONS.applied_to(text.replace("’", "'"))
 
 
 def signal_in(text: str) -> Signal:
     """Return the plainest signal of a change in a `spelled_out` text."""
     if RECANTING.search(text) or RETRACTION.search(text) or (QUOTING.search(text) and " but " in text):
         return Signal.RECANTED
-    return next((signal for signal, words in _SIGNALS.items() if re.search(rf"\b(?:{words})\b", text)), Signal.NONE)
+    return next((signal for signal, words in _SIGNALS.items() if words.search(text)), Signal.NONE)
 
 
 def in_plain_words(sentence: str) -> str:
     """Reword a `spelled_out` sentence, so that "moved from A to B" and its like become "use B instead of A"."""
-    return _rewritten(RECANTING.sub("", sentence), _REWRITES)
-
-
-def _rewritten(text: str, rewrites: tuple[tuple[str, str], ...]) -> str:
-    for pattern, replacement in rewrites:
-        text = re.sub(pattern, replacement, text)
-    return text
+    return _REWRITES.applied_to(RECANTING.sub("", sentence))

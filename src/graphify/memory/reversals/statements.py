@@ -10,21 +10,22 @@ from graphify.memory.reversals.claims import Claim, Stance, Terms, claims_in, re
 from graphify.memory.reversals.languages import language_of, with_english_markers
 from graphify.memory.reversals.phrasing import Signal
 from graphify.memory.reversals.terms import CHOICES, OPTIONS, SCOPES, is_number, is_telling, words_in
+from graphify.support.lazy_pattern import LazyPattern
 from graphify.support.words import fold
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n+\s*(?:[-*+] |\d+[.)] )?")
 _JOINT = re.compile(r"((?:[,;:] +|,(?=\D)| +(?=(?:and|or|nor|but|so|then) ))(?:(?:and|or|nor|but|so|then) )?)")
-_REASON = re.compile(
+_REASON = LazyPattern(
     r"\b(?:because|since|cause|so that(?! rule)|otherwise|now that|that is what"
     r"|given that|due to|to avoid|as (?:it|we|they))\b"
     r".*?(?=;|, so |$)"
 )
-_PURPOSE = re.compile(
+_PURPOSE = LazyPattern(
     r"(\b(?!(?:want|you|needs?|have|has|remember|try|sure|ok|okay|fine|going|us|free|allowed|decided|not|forget)\b)\S+)"
     r" (?:to (?:cut|reduce|keep|make|save|speed|match|simplify|prevent|improve|ensure)\b[^,;]*"
     r"|for (?:speed|consistency|performance|simplicity|readability|safety|clarity|\w+ reasons)\b)"
 )
-_ASIDE = re.compile(r" \((?!only|just|in |for |on |not )[^()]*\)")
+_ASIDE = LazyPattern(r" \((?!only|just|in |for |on |not )[^()]*\)")
 _EXCEPTION = re.compile(r"\b(?:except|unless|apart from|other than)\b[^,;]*")
 _NAME = re.compile(r"`[^`\n]+`|(?<=[\w,] )[a-z]*[A-Z][a-z]\w*")
 _CONDITION_ALONE = re.compile(
@@ -41,16 +42,16 @@ _DESCRIBING = re.compile(
     r"|will|would|can|keeps?|kept|makes?|takes?|breaks?|broke|fails?|causes?|hates?|\w{3,}ed)\b"
 )
 # What the agent did, or what is found in the code, is no rule.
-_REPORT = re.compile(
+_REPORT = LazyPattern(
     r"^you (?:just |still )?(?:did|have (?!to)|keep \w+ing|are (?:still |not )*\w+ing|(?!need)\w+ed\b|ran|wrote|forgot)"
     r"|^(?:this|that|the) (?:file|code|line|diff|function) (?:\w+ )?(?:has|contains)\b|\bdid not\b"
     r"|^files have (?!to)|^(?:we|i) \w+ed \d+ times\b"
 )
 # A complaint is the reason for a change, and no word in favour of what it names.
-_COMPLAINT = re.compile(r"\b(?:is|are|was|were|got) (?:way |far |just )?too \w+|^(?:\w+ )?mistake\b")
+_COMPLAINT = LazyPattern(r"\b(?:is|are|was|were|got) (?:way |far |just )?too \w+|^(?:\w+ )?mistake\b")
 _COMMENT = re.compile(r"(?:it|that|this|they|which) (?!\w+ (?:must|should|needs?))(?!must|should|needs?|has to)")
 # "The bot does it" tells why a rule is needless, and does not state it again.
-_DONE_BY_ANOTHER = re.compile(
+_DONE_BY_ANOTHER = LazyPattern(
     r"(?!we |i |you |always |never )(?:\S+ ){1,3}(?:does|handles|covers|reads?|checks|runs|generates|catches|wants)"
     r" (?:it|them|that)\b"
 )
@@ -58,8 +59,8 @@ _POINTING = re.compile(
     r"(?<=\w) (?:it|them)\b|\b(?:do|doing) (?:that|this|so)\b|^(?:it|that|they) (?:is|are)\b(?!.* to \w)"
 )
 _POINTING_AT_A_PLACE = re.compile(r"\w there\b(?! (?:is|are))|\b(?:in|for|on) (?:it|them|those|these|that)\b")
-_OWN_VERB = re.compile(r"^(?:always|use|run|keep|we|i|you|it|put|write|add|make|just)\b|\b(?:is|are|should|must)\b")
-_THE_WAY_INSTEAD = re.compile(r"\binstead$|\bgo(?:es)? (?:through|via)\b|\b(?:a|feature) (?:pr|pull request|branch)\b")
+_OWN_VERB = LazyPattern(r"^(?:always|use|run|keep|we|i|you|it|put|write|add|make|just)\b|\b(?:is|are|should|must)\b")
+_THE_WAY_INSTEAD = LazyPattern(r"\binstead$|\bgo(?:es)? (?:through|via)\b|\b(?:a|feature) (?:pr|pull request|branch)\b")
 _LONGEST_HEADING = 3  # words
 
 

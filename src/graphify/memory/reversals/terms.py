@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from graphify.memory.reversals import vocabulary
@@ -51,6 +51,7 @@ def _stem(word: str, language: str = ENGLISH) -> str:
     return stem(language, word) if word.isalpha() else word
 
 
+@cache
 def _stems(phrase: str) -> tuple[str, ...]:
     return tuple(map(_stem, phrase.split("-")))
 
@@ -64,6 +65,7 @@ def _known_phrases() -> dict[tuple[str, ...], str]:
 
 
 _PHRASES = _known_phrases()
+_FIRST_STEMS = frozenset(stems[0] for stems in _PHRASES if len(stems) > 1)
 
 
 def terms_of(listed: str) -> frozenset[str]:
@@ -104,10 +106,13 @@ def words_in(text: str, language: str) -> Iterator[Word]:
     stems = [_stem(word) for word in written]
     start = 0
     while start < len(written):
-        ends = range(min(len(written), start + _LONGEST_PHRASE), start, -1)
-        end = next((end for end in ends if tuple(stems[start:end]) in _PHRASES), start + 1)
-        term = _PHRASES.get(tuple(stems[start:end]), stems[start])
-        is_known = tuple(stems[start:end]) in _PHRASES or term in _FILLER or term in SCOPES
+        end = start + 1
+        if stems[start] in _FIRST_STEMS:
+            ends = range(min(len(written), start + _LONGEST_PHRASE), start, -1)
+            end = next((longer for longer in ends if tuple(stems[start:longer]) in _PHRASES), end)
+        phrase = tuple(stems[start:end])
+        term = _PHRASES.get(phrase, stems[start])
+        is_known = phrase in _PHRASES or term in _FILLER or term in SCOPES
         if language in ("romanian", "turkish") and not is_known:
             term = _stem(written[start], language)
         yield Word(" ".join(written[start:end]), term)
@@ -134,6 +139,8 @@ def is_number(term: str) -> bool:
 
 def purposes_of(terms: frozenset[str]) -> frozenset[str]:
     """Return what goes without saying beside these terms, as `indent` does beside `tab`."""
+    if terms.isdisjoint(OPTIONS):
+        return frozenset()
     return frozenset(term for choice in CHOICES if choice.options & terms for term in choice.purpose)
 
 
