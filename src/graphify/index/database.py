@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from threading import Thread
 
 # Raise it with any change to the schema or to what parsing yields.
-INDEX_VERSION = 38
+INDEX_VERSION = 39
 _WAIT_SECONDS = 600  # another process may be indexing a large vault
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
 

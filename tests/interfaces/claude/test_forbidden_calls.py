@@ -110,6 +110,23 @@ def test_a_rule_without_the_property_counts_and_its_note_is_not_changed(client):
     assert decision(client, "git push -f") is None
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "We ditched yarn for bun.",
+        "We gave up on yarn.",
+        "We got rid of yarn.",
+        "We are done with yarn.",
+        "Use bun in place of yarn.",
+        "We went from yarn to bun.",
+        "Am trecut de la yarn la bun.",
+    ],
+)
+def test_a_rule_written_by_hand_forbids_whatever_a_remembered_one_would(client, rule):
+    write_by_hand(client, "40-MEMORY/preference/Packages.md", f"{rule}\n")
+    assert decision(client, "yarn add left-pad") == "deny"
+
+
 def test_only_a_rule_in_someones_own_words_stops_anything(client):
     write_by_hand(client, "40-MEMORY/Page.md", "---\ntype: research\nforbids: [run pip]\n---\nNever use pip\n")
     write_by_hand(client, "Notes/Mine.md", "---\ntype: preference\nforbids: [run pip]\n---\nNever use pip\n")

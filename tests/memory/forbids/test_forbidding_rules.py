@@ -10,8 +10,7 @@ from graphify.memory.forbids.calls import breaches
 from graphify.memory.forbids.deriving import derive
 from graphify.memory.forbids.entries import entries_given, entries_in
 from graphify.memory.forbids.paths import ProjectFiles
-from graphify.memory.forbids.stored import CUES, Prohibition
-from graphify.support.words import fold
+from graphify.memory.forbids.stored import Prohibition
 
 
 def table(name):
@@ -46,7 +45,6 @@ def test_a_rule_stops_just_the_calls_that_break_it(project, block):
     rule, *calls = block
     entries = derive(rule)
     assert [f"{outcome(project, entries, call[2:])} {call[2:]}" for call in calls] == calls, entries
-    assert not entries or any(cue in fold(rule) for cue in CUES)
 
 
 @pytest.mark.parametrize("text", NO_ENTRY, ids=lambda text: text[:50])

@@ -21,7 +21,7 @@ WHERE forbids.project IN (SELECT value FROM json_each(:projects)) AND NOT hidden
 ORDER BY forbids.id DESC
 """
 _UNREAD = f"""
-SELECT id, path, folded FROM files NOT INDEXED CROSS JOIN texts USING (id)
+SELECT path, id FROM files NOT INDEXED CROSS JOIN texts USING (id)
 WHERE id > :last AND NOT hidden AND (lower(type) IN {FORBIDDING_TYPES} OR (type IS NULL AND {under(":top")}))
 AND id NOT IN (SELECT id FROM filter_keys WHERE name = 'forbids') LIMIT :limit
 """
@@ -55,10 +55,10 @@ class ForbidsQueries(FileQueries):
             return []
         return self.execute(f"SELECT path, stamp {in_folder} AND kind = 'note'", [settings.memory_folder]).fetchall()
 
-    def unread_rules(self, settings: VaultSettings, *, limit: int = -1) -> list[tuple[int, str, str]]:
-        """Return the id, path and folded text of the rules without `forbids` that came since the last were read."""
+    def unread_rules(self, settings: VaultSettings, *, limit: int = -1) -> dict[str, int]:
+        """Return the ids, by path, of the rules without `forbids` that came since the last were read."""
         values = {"last": self.read_meta(_READ_UP_TO) or 0, "top": settings.memory_folder, "limit": limit}
-        return self.execute(_UNREAD, values).fetchall()
+        return dict(self.execute(_UNREAD, values))
 
     def has_read_the_vault(self) -> bool:
         """Tell whether it was ever filled. While that takes place for the first time, others see it empty."""

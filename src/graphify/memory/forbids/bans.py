@@ -40,6 +40,7 @@ _PRONOUN = (
 )
 _USE = r"(?:only )?(?P<verb>uses?|using|run|install \w+ with|run (?:the )?tests with|(?:format|lint)(?: code)? with)"
 _SWAP = rf"(?:{_USE} |it is )?(?P<wanted>.+?) instead of (?:with |using |running )?(?P<other>.+?)"
+_INSTEAD = " instead of "
 _BRANCH = "main|master|develop"
 _NEEDS_MORE = ("git commit", "git push", "* migrate")  # said by themselves, these are for the task at hand
 
@@ -52,22 +53,41 @@ class Context(NamedTuple):
     expires: bool  # the memory has a last day
 
 
+class _BareClause(NamedTuple):
+    """A clause without its lead-in and its endings, and what those said."""
+
+    text: str
+    asks: bool  # "without asking"
+    is_direct: bool  # "by hand"
+
+
 def entries_of(clause: str, context: Context) -> list[Entry]:
     """Return what a clause forbids."""
+    clause, asks, is_direct = _bare(clause, expires=context.expires)
+    entries = _swapped(clause, context) if _INSTEAD in clause else _banned(_as_ban(clause), context)
+    if not asks and any(entry.action == "run" and entry.target in _NEEDS_MORE for entry in entries):
+        return []
+    return [entry._replace(asks=asks, is_direct=is_direct and _may_be_indirect(entry)) for entry in entries]
+
+
+def rules_something_out(clause: str, *, expires: bool) -> bool:
+    """Tell whether a clause is worded as a ban or a swap. Only then can it have entries."""
+    bare = _bare(clause, expires=expires).text
+    return _INSTEAD in bare or bool(_as_ban(bare))
+
+
+def _bare(clause: str, *, expires: bool) -> _BareClause:
     clause = re.sub(rf"^{_LEAD}", "", clause)
     clause = re.sub(
         r"^(?:ask|check with|confirm with)(?: me)?(?: first)? before (?:you )?(.+)", r"never \1 without asking", clause
     )
     asks, is_direct = " without asking" in clause, "handedit" in clause
     clause = clause.replace(" without asking", "")
-    endings = [_NEUTRAL_ENDING, _DIRECT_ENDING, *([rf" (?:{FOR_A_WHILE})$"] if context.expires else [])]
+    endings = [_NEUTRAL_ENDING, _DIRECT_ENDING, *([rf" (?:{FOR_A_WHILE})$"] if expires else [])]
     while ending := next(filter(None, (re.search(pattern, clause) for pattern in endings)), None):
         is_direct = is_direct or ending.re.pattern == _DIRECT_ENDING
         clause = clause[: ending.start()]
-    entries = _swapped(clause, context) if " instead of " in clause else _banned(_as_ban(clause), context)
-    if not asks and any(entry.action == "run" and entry.target in _NEEDS_MORE for entry in entries):
-        return []
-    return [entry._replace(asks=asks, is_direct=is_direct and _may_be_indirect(entry)) for entry in entries]
+    return _BareClause(clause, asks=asks, is_direct=is_direct)
 
 
 def _may_be_indirect(entry: Entry) -> bool:

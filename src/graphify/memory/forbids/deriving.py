@@ -2,7 +2,7 @@
 
 import re
 
-from graphify.memory.forbids.bans import FOR_A_WHILE, Context, entries_of
+from graphify.memory.forbids.bans import FOR_A_WHILE, Context, entries_of, rules_something_out
 from graphify.memory.forbids.commands import is_forbidden, programs_of
 from graphify.memory.forbids.entries import Entry, read_entry
 from graphify.memory.forbids.targets import Literals, command_in, path_in
@@ -54,7 +54,10 @@ def derive(text: str, *, expires: bool = False, domain: str = "") -> list[str]:
     if len(text) > _LONGEST:
         return []
     sentences, literals = plain_sentences(text)
-    if any(_has_exception(clause.text, literals) for sentence in sentences for clause in sentence):
+    clauses = [clause.text for sentence in sentences for clause in sentence]
+    if not any(rules_something_out(clause, expires=expires) for clause in clauses):  # as in most texts
+        return []
+    if any(_has_exception(clause, literals) for clause in clauses):
         return []
     reading = _Reading(literals, expires=expires)
     reading.has_setting = bool(re.search(_SETTING, domain.lower()))

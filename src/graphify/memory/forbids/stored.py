@@ -11,12 +11,6 @@ from graphify.memory.reading import memory_text
 from graphify.notes.stamps import has_changed
 
 _MAX_WATCHED = 300  # notes that are checked for an edit before each call
-# A text without one of these forbids nothing, and need not be read.
-CUES = (
-    *("no", "n't", "n’t", "dont", "never", "instead", "rather", "alone", "avoid", "stop", "quit", "off", "only", "ask"),
-    *("before", "untouched", "unchanged", "leave", "out of", "banned", "forbidden", "prohibited", "switch", "moved"),
-    *("migrated", "replace", "nu ", "niciodata", "in loc", "asla", "yerine", "degil", "kullanma", "不", "别", "禁止"),
-)
 
 
 class Prohibition(NamedTuple):
@@ -58,9 +52,8 @@ def read_new_rules(reader: Reader) -> None:
     """Put into the index what the rules without a `forbids` property forbid. No note is changed."""
     index = reader.index
     last_id = index.last_file_id()
-    if not (unread := index.unread_rules(reader.settings)):
+    if not (ids := index.unread_rules(reader.settings)):
         return
-    ids = {path: note for note, path, folded in unread if any(cue in folded for cue in CUES)}
     derived = {}
     for memory in find_memories(index, reader.settings, paths=ids):
         if FORBIDS not in memory.properties and (entries := implied_by(memory, memory_text(reader, memory))):
