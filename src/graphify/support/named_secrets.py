@@ -48,13 +48,16 @@ _SHORT_NAMES = ("pass", "pw", "pwd", *ABBREVIATIONS)
 _OWNER_WORDS = "db pg sql ssh ftp smtp mail ldap bind redis proxy vpn wifi root admin user store key gh github"
 _OWNERS = tuple(_OWNER_WORDS.split())
 _TOKEN_USES = ("auth", "access", "api", "refresh", "bearer", "bot", "session", "secret", "github", "gh")
-_SEPARATOR = (
+# A separator is one of these two, the first that matches. The second is slow to compile, and code seldom needs it.
+_ASSIGNMENT = (
     r"""(?P<set>\\?["'`*\]}]{0,2}(?:: ?(?:str|string|String|&str)(?= ?=))?[ \t]{0,40}(?:[:?]=|=>|=(?!=))[ \t]{0,40}"""
     r"|:-(?=[^\s}]{1,200}\})"  # a default, as in `${TOKEN:-...}`
     r"""|>(?=[^<\s]{1,200}</)|["']?\n {0,40}value: |: [|>][+-]?\n {1,40}|["']? -Value |"" ?: ?(?="")"""
     r"""|["'], ?(?=["'][^\n"']{1,200}["'](?:\)|, ?(?:["'](?:User|Machine|Process)["']|\[[\w.]*Environment))))"""
+)
+_OTHER_SEPARATOR = (
     # Alone on the next line, as under a heading or in a fence.
-    r"|(?P<below>(?:[*:]{0,3}| is)[ \t]{0,9}\n{1,2}(?:```\w{0,9}\n)?[ \t>]{0,9}(?:- )?(?=\S{1,200}(?<!:)(?:\n|\Z)))"
+    r"(?P<below>(?:[*:]{0,3}| is)[ \t]{0,9}\n{1,2}(?:```\w{0,9}\n)?[ \t>]{0,9}(?:- )?(?=\S{1,200}(?<!:)(?:\n|\Z)))"
     r"""|(?P<label>\\?["'`*]{0,2} ?[:：](?:(?!:)|:(?= |\*\*|"""
     # Dataview's `::` needs no space after it. Unlike a name in code, its value then ends the line or the brackets.
     r"(?![A-Z][A-Za-z]*+\b)[^\s:;<`()\]]{1,200}+(?:[)\]\n]|\Z)))(?:\*\*)?[ \t]{0,40})"
@@ -65,6 +68,7 @@ _SEPARATOR = (
     r"|(?P<beside>[*`]{0,2} {0,40}\| {0,40}(?=[^\s|]{1,200} {0,40}\|)|\*{0,2} (?:[-–—→]|->) "
     r"|[ \t]{1,9}|(?<![ -~]))"
 )
+_STARTS_NO_SEPARATOR = tuple("(),.;[/")  # unless the name ends in a letter that is not ASCII
 # What the secret is for, before the separator: `Password for staging:`, `Password (prod) is`, `PIN card:`.
 _QUALIFIER = (
     r"[*`]{0,2}(?:(?P<clear>(?i: (?:for|of|on|to|in|at|pentru|de|la|din|für)"
@@ -72,16 +76,22 @@ _QUALIFIER = (
     r"| ?(?:\([^()\n]{1,60}\)|\[[^\[\]\n]{1,60}\]|（[^（）\n]{1,60}）))|(?:,| [-–—])?(?: [\w.@-]{1,40}+(?<!\.)){1,2}?)"
     r"(?=[*`]{0,2}(?: ?[:：]| = | (?:is|was|este) | {1,40}\|))"
 )
+_QUALIFIER_STARTS = tuple("*` ([（,")
+_AFTER_QUALIFIER = (":", "：", " = ", " is ", " was ", " este ", " |")
+_MAX_QUALIFIER = 500  # characters, with what follows it
 # A password of several words ends with its sentence or field, and a phrase with its line or cell.
 _REST_OF_PASSWORD = r"""(?:[ \t]++(?![\w-]++[:=]|[#(|]|//)(?:[^\s"`<\\.,;]|[.,;](?=\w))++)*+"""
 _REST_OF_PHRASE = r"""(?:[ \t,;.]*+[^\s"`<\\|,;.]++)*+"""
-_VALUE = (
+_QUOTES = ("@", "\\", 'b"', "b'", *"\"'`“„「‘")  # what a quoted value starts with
+_QUOTED_VALUE = (
     # PowerShell's here-string, and its two ways to put quotes inside quotes.
     r"""@["']\r?\n(?P<here>[^\r\n]*+(?:\r?\n(?!["']@)[^\r\n]*+){0,40}+)\r?\n["']@|"""
     r"""["`]"(?P<inner>[^\s"`,;)][^"`\n]*+)["`]"|"""
     r"""\\"(?P<a>[^"\\\n]*+)\\"|b?"(?P<b>(?:`"(?=\w)|[^"\\\n]|\\.)*+)"|b?'(?P<c>(?:[^'\n]|'')*+)'|`(?P<d>[^`\n]*+)`"""
     r"|[“„「‘](?P<e>[^“„「‘”」’\n]*+)[”“」’]"
-    rf"""|["']?(?P<bare>(?:(?![;&]\w[\w ]{{0,30}}=|</|\\n|\]\(|\]\]|\)\[\[)[!#-&(-_a-~À-ɏ]){{1,{_MAX_JUDGED}}})"""
+)
+_BARE_VALUE = (
+    rf"""["']?(?P<bare>(?:(?![;&]\w[\w ]{{0,30}}=|</|\\n|\]\(|\]\]|\)\[\[)[!#-&(-_a-~À-ɏ]){{1,{_MAX_JUDGED}}})"""
 )
 # What stands before a name whose value follows a space: `-ApiKey`, `setx TOKEN`, `Set-Item Env:TOKEN`, `set -x TOKEN`.
 _BEFORE_SPACED_NAME = (
@@ -136,10 +146,20 @@ class SecretSpan(NamedTuple):
     kind: str
 
 
+class _Separator:
+    """What stands between a name and its value. Its kind is `set`, `below`, `label`, `said` or `beside`."""
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.kind = found.lastgroup
+        self.text = found[0]
+        self.end = found.end()
+        self.is_gap = self.kind == "beside" and bool(self.text)  # Chinese may leave none
+
+
 class _NameValuePair:
     """A name, the separator after it (such as `=` or `is`), and the value that follows."""
 
-    def __init__(self, name: re.Match[str], separator: re.Match[str], value: str, end: int, is_quoted: bool) -> None:
+    def __init__(self, name: re.Match[str], separator: _Separator, value: str, end: int, is_quoted: bool) -> None:
         self.name = name
         self.separator = separator
         self.value = value
@@ -147,12 +167,12 @@ class _NameValuePair:
         self.word = name[0].lower()
         self.before = name.string[max(0, name.start() - 40) : name.start()]
         self.after = name.string[end : end + 40]
-        is_flag = bool(separator["beside"] and re.search(r"(?<![\w-])--[\w-]*$", self.before))
-        if separator["beside"] and separator[0].isspace() and re.search(_BEFORE_SPACED_NAME, self.before):
-            is_computed = value[0] in "$(" and name.string[separator.end()] != "'"
+        is_flag = bool(separator.is_gap and re.search(r"(?<![\w-])--[\w-]*$", self.before))
+        if separator.is_gap and separator.text.isspace() and re.search(_BEFORE_SPACED_NAME, self.before):
+            is_computed = value[0] in "$(" and name.string[separator.end] != "'"
             is_flag = not is_computed and not self.word.startswith("credential")  # that takes a user's name
-        self.is_set = bool(separator["set"] or is_flag or (is_quoted and separator["label"]))
-        self.is_variable = bool(separator["set"]) and name[0].isupper()
+        self.is_set = bool(separator.kind == "set" or is_flag or (is_quoted and separator.kind == "label"))
+        self.is_variable = separator.kind == "set" and name[0].isupper()
         self.head = self.before[len(self.before.rstrip(_NAME_CHARACTERS)) :]  # the `GH_` of `GH_PAT`
 
     @property
@@ -160,7 +180,7 @@ class _NameValuePair:
         """Whether it is set as a shell, a container or a workflow sets one, and not as a constant in code."""
         if self.before.removesuffix(self.head).lower().endswith(_BEFORE_VARIABLE):
             return self.is_set
-        whole, separator = self.head + self.name[0], self.separator[0]
+        whole, separator = self.head + self.name[0], self.separator.text
         return whole.isupper() and (separator == "=" or ("_" in whole and "=" not in separator))
 
 
@@ -172,18 +192,37 @@ def named_secrets(text: str) -> Iterator[SecretSpan]:
             continue
         span = _secret_after(name, qualifier=None)
         if not span and (name["password"] or name["secret"]):
-            qualifier = re.compile(_QUALIFIER).match(text, name.end())
+            qualifier = _qualifier_at(text, name.end())
             span = _secret_after(name, qualifier) if qualifier else None
         if span:
             start, at = span
             yield SecretSpan(start, at, "password" if name["password"] else "secret")
 
 
+def _qualifier_at(text: str, start: int) -> re.Match[str] | None:
+    following = text[start : start + _MAX_QUALIFIER]
+    if not following.startswith(_QUALIFIER_STARTS) or not any(mark in following for mark in _AFTER_QUALIFIER):
+        return None
+    return re.compile(_QUALIFIER).match(text, start)
+
+
+def _separator_at(text: str, start: int) -> _Separator | None:
+    if text.startswith(_STARTS_NO_SEPARATOR, start) and " " <= text[start - 1] <= "~":
+        return None
+    found = re.compile(_ASSIGNMENT).match(text, start) or re.compile(_OTHER_SEPARATOR).match(text, start)
+    return _Separator(found) if found else None
+
+
+def _value_at(text: str, start: int) -> re.Match[str] | None:
+    quoted = re.compile(_QUOTED_VALUE).match(text, start) if text.startswith(_QUOTES, start) else None
+    return quoted or re.compile(_BARE_VALUE).match(text, start)
+
+
 def _secret_after(name: re.Match[str], qualifier: re.Match[str] | None) -> tuple[int, int] | None:
     """Where the value of this name starts and ends, if it has one and that is a secret."""
     text = name.string
-    separator = re.compile(_SEPARATOR).match(text, (qualifier or name).end())
-    value = re.compile(_VALUE).match(text, separator.end()) if separator else None
+    separator = _separator_at(text, (qualifier or name).end())
+    value = _value_at(text, separator.end) if separator else None
     if not separator or not value or not value.lastgroup:
         return None
     start, end = value.span(value.lastgroup)
@@ -195,7 +234,7 @@ def _secret_after(name: re.Match[str], qualifier: re.Match[str] | None) -> tuple
     pair = _NameValuePair(name, separator, text[start:end], end, is_quoted)
     is_full_label = len(name["password"] or "") > 4 and not name["suffix"]
     if qualifier:
-        names_its_use = qualifier["clear"] and separator["label"] and (is_full_label or pair.word == "pin")
+        names_its_use = qualifier["clear"] and separator.kind == "label" and (is_full_label or pair.word == "pin")
         # After `Password manager:` or `Secret of life:`, one number in the value is not enough.
         is_loose = not qualifier["clear"] or pair.word in ("pass", "secret")
         is_jumbled = len(re.findall(r"\d+", pair.value)) > 1 or _looks_random(pair.value, 16)
@@ -204,7 +243,7 @@ def _secret_after(name: re.Match[str], qualifier: re.Match[str] | None) -> tuple
     is_secret = _is_secret(pair)
     if is_secret and not is_quoted and value.end() - start == _MAX_JUDGED:
         end = next(re.compile(r"""[\s"'`]|\Z""").finditer(text, end)).start()
-    if is_full_label and separator["label"] and not is_quoted:
+    if is_full_label and separator.kind == "label" and not is_quoted:
         is_phrase = re.search("phrase|words|codes", pair.word) is not None
         rest = re.compile(_REST_OF_PHRASE if is_phrase else _REST_OF_PASSWORD)
         limit = len(text) if is_secret else end + _MAX_JUDGED  # keeps the time linear
@@ -309,9 +348,9 @@ def is_placeholder(value: str) -> bool:
     return re.match(_PLACEHOLDER, value) is not None
 
 
-def _strip_punctuation(value: str, separator: re.Match[str]) -> str:
+def _strip_punctuation(value: str, separator: _Separator) -> str:
     """Return the value without the punctuation of the sentence or code around it."""
-    short = value.rstrip(".,;:)]}" + ("" if separator["set"] else "?*"))
+    short = value.rstrip(".,;:)]}" + ("" if separator.kind == "set" else "?*"))
     if value.endswith("..."):
         return value
     return value[: len(short) + 1] if short.count("(") > short.count(")") else short
@@ -319,18 +358,18 @@ def _strip_punctuation(value: str, separator: re.Match[str]) -> str:
 
 def _is_secret(pair: _NameValuePair) -> bool:
     name, value = pair.name, pair.value
-    if pair.separator["beside"] and re.search(r"\[\[[^\]|]*$", pair.before):
+    if pair.separator.is_gap and re.search(r"\[\[[^\]|]*$", pair.before):
         return False  # the name of a note, as in `[[Password Win10]]`
-    if pair.separator["below"]:
+    if pair.separator.kind == "below":
         is_password = len(name["password"] or "") > 4 and not name["suffix"]
         return is_password and _looks_random(value, 6) and not _is_harmless(pair)
-    is_given = pair.separator["set"] or pair.is_quoted
+    is_given = pair.separator.kind == "set" or pair.is_quoted
     if len(name["password"] or "") > 4 and is_given and re.fullmatch(r"secret|\d{3}", value):
         return True  # poor passwords, which elsewhere are ordinary words
     suffix = (name["suffix"] or "").lower()
     is_plain_name = not suffix or re.fullmatch(_PLAIN_SUFFIX, suffix)
     if not is_plain_name or not (name["password"] or name["secret"]):  # as `token_url` or `cache_key`
-        if not pair.is_set and not pair.separator["label"]:
+        if not pair.is_set and pair.separator.kind != "label":
             return False
         is_hash = re.fullmatch(_HASH, value) and not (pair.is_variable and is_plain_name)
         id_word = r"(?i)(?:cite|citation|bib\w*|preference|project)[ _-]?$"
@@ -350,10 +389,10 @@ def _is_secret(pair: _NameValuePair) -> bool:
 def _is_secret_by_whole_name(pair: _NameValuePair) -> bool:
     word, head = _without_suffix(pair.name), pair.head.lstrip("-")
     is_environment = pair.is_environment_variable
-    if not pair.is_set and not (pair.separator["label"] and _ends_clause(pair.after)):
+    if not pair.is_set and not (pair.separator.kind == "label" and _ends_clause(pair.after)):
         return False
     if not pair.is_quoted and not is_environment:
-        is_spaced = "= " in pair.separator[0] and word.lower() not in ABBREVIATIONS
+        is_spaced = "= " in pair.separator.text and word.lower() not in ABBREVIATIONS
         if is_spaced or re.fullmatch(_ANOTHER_VARIABLE, pair.value):
             return False  # code
     if word.lower() in ABBREVIATIONS and not head:
@@ -372,11 +411,11 @@ def _is_harmless(pair: _NameValuePair) -> bool:
     value = pair.value
     if fold(value) in _ORDINARY or value[0] in " -" or not any(map(str.isalnum, value)):
         return True
-    if pair.word in ("pass", "token") and pair.separator["label"] and re.fullmatch(_PUBLIC_CODE, value):
+    if pair.word in ("pass", "token") and pair.separator.kind == "label" and re.fullmatch(_PUBLIC_CODE, value):
         return True
     if pair.word == "pass" and re.search(_TICKET, pair.before):
         return True
-    is_env_line = pair.separator[0] == "=" and pair.name[0].isupper() and "." not in value
+    is_env_line = pair.separator.text == "=" and pair.name[0].isupper() and "." not in value
     if not pair.is_quoted and not is_env_line and re.match(_CODE, value):
         return True
     return is_placeholder(value) or re.match(_REFERENCE, value) is not None  # last, as they are slow to compile
@@ -387,11 +426,11 @@ def _is_key(pair: _NameValuePair) -> bool:
     if pair.is_set:
         grants_access = pair.head.lower().rstrip("_-").endswith(_TOKEN_USES)  # unlike a parser's `next_token`
         return _looks_random(value, 6) or (len(value) >= 6 and (pair.is_variable or word != "token" or grants_access))
-    if separator["label"] and (pair.before.endswith(("_", "-")) or "_" in word):
+    if separator.kind == "label" and (pair.before.endswith(("_", "-")) or "_" in word):
         return len(value) >= 6 and _ends_clause(pair.after)
-    if separator["label"] and len(value) >= 16 and value.isalpha():
+    if separator.kind == "label" and len(value) >= 16 and value.isalpha():
         return _ends_clause(pair.after)
-    if separator["label"] or separator["said"]:
+    if separator.kind in ("label", "said"):
         return _looks_random(value, 6) and not re.fullmatch("[0-9a-f]{7}", value)
     return _looks_random(value, 16) and not re.fullmatch(_HASH, value)
 
@@ -400,16 +439,16 @@ def _is_password(pair: _NameValuePair) -> bool:
     separator, value, word = pair.separator, pair.value, pair.word
     if not pair.before.endswith("_") and not pair.is_environment_variable:  # these names are everyday words too
         if word == "pin":
-            return value.isdecimal() and not separator["beside"] and not separator[0].endswith(" to ")
+            return value.isdecimal() and not separator.is_gap and not separator.text.endswith(" to ")
         if word in ("pass", "pw", "pwd") and not pair.is_set:
-            return bool(separator["label"]) and _looks_random(value, 6)
-    if pair.is_set or (pair.is_quoted and (separator["said"] or separator.string[separator.end()] == "'")):
+            return separator.kind == "label" and _looks_random(value, 6)
+    if pair.is_set or (pair.is_quoted and (separator.kind == "said" or pair.name.string[separator.end] == "'")):
         return True
     if _looks_random(value, 5) or re.search(r"\w[!@#$%^&*+]+\w", value):
         return True
     if value.isdecimal():
-        return len(value) >= (6 if separator["beside"] else 4)
-    if separator["beside"] is not None or separator[0].endswith(" to ") or len(value) < 4:
+        return len(value) >= (6 if separator.is_gap else 4)
+    if separator.kind == "beside" or separator.text.endswith(" to ") or len(value) < 4:
         return False
     # A plain word is the password only if the sentence ends with it, and it does not describe one.
     describes = re.search(r"(?:ed|ing|ly|[ai]ble|ive|less|ory|ată|ită)$|^case-|^(?:un|non)", value)
