@@ -24,6 +24,11 @@ MAX_PROSE = 1_000_000  # characters of a note in which names are looked for
 _SEARCHABLE_NAMES = 100  # with more new names than this, reading every note again is quicker than searching for each
 _FEW_NOTES = 10
 _SHORT_TEXT = 2000
+_START = 3  # letters of a name by which it is looked up
+_NAMES_BETWEEN = """
+SELECT name FROM json_each(?1) AS bound CROSS JOIN names ON name >= bound.key AND name < bound.value
+WHERE instr(?2, substr(name, 1, instr(name || ' ', ' ') - 1))
+"""
 
 _Use = tuple[str, int, str, int, int, str]  # a row of `uses`
 
@@ -76,9 +81,17 @@ def _names_to_look_for(index: Index, sources: str, count: int) -> list[str]:
     if count <= _FEW_NOTES:
         text = " ".join(text for (text,) in index.execute(f"SELECT folded FROM texts WHERE id IN {EACH}", [sources]))
         if len(text) <= _SHORT_TEXT:
-            starting = "SELECT DISTINCT name FROM names WHERE instr(?, substr(name, 1, instr(name || ' ', ' ') - 1))"
-            return [name for name in index.column(starting, text) if all(map(text.__contains__, name.split()))]
+            return [name for name in _names_starting_in(index, text) if all(map(text.__contains__, name.split()))]
     return index.column("SELECT DISTINCT name FROM names")
+
+
+def _names_starting_in(index: Index, text: str) -> list[str]:
+    """Return the names whose first word is part of the text, without a pass over all names."""
+    sizes = range(1, _START + 1)
+    starts = {word[at : at + size] for word in text.split() for at in range(len(word)) for size in sizes}
+    # A shorter start has to be the whole first word, and `!` follows the space.
+    bounds = {start: start + ("\U0010ffff" if len(start) == _START else "!") for start in starts}
+    return sorted(set(index.column(_NAMES_BETWEEN, orjson.dumps(bounds).decode(), text)))
 
 
 def _uses_in_batch(known: list[str], notes: Sequence[tuple[int, str, str]]) -> list[list[_Use]]:

@@ -110,8 +110,7 @@ def refresh(
             index.write_meta("listing", None if unsettled else fingerprint)
         if building:
             index.start_checkpoint()
-        if index.read_meta("revision") != revision:
-            _store_sample(root)
+        _store_sample(root)
     if building and inventory.passed_over:
         files = counted(inventory.passed_over, "other file")
         feedback.warn(f"{files} not read, as this seems to be a vault; pass --attachments")
@@ -146,7 +145,6 @@ def refresh_notes(index: Index, root: Path, paths: Collection[str], workers: Wor
         _update_dates(index, read_calendar(root), last_id)
         _update_extractions(index, root, extractions_stamp(root))
         index.write_meta("listing", None)  # the index no longer matches any whole listing
-    _store_sample(root)
     return problems
 
 

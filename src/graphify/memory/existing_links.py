@@ -25,6 +25,7 @@ from graphify.notes.paths import kind_of, normalise, without_md
 from graphify.notes.resolve import Resolver, lookup_name
 from graphify.support.file_access import read_text
 from graphify.support.paths import is_linked_folder, long_path, real_path
+from graphify.support.words import fold
 
 # All that may be a link's destination. Only a note that has a name's words there is worth parsing.
 _MAYBE_DESTINATION = re.compile(r"\[\[(?:[^\[\]]++|\[(?!\[)|\](?!\]))*+|\]\(\s*+(?:[^\[\]\n]++|\[(?!\[)|\](?!\())*+")
@@ -39,24 +40,29 @@ class _Link(NamedTuple):
     is_card: bool  # a canvas shows a file only by its exact path
 
 
+class _Listed(NamedTuple):
+    paths: list[str]  # from the root, as they are spelled on disk
+    symlinked: set[str]  # the files that symbolic links lead to
+
+
 class ExistingLinks:
     """The links of a vault. Notes are read only when needed, and `index` spares reading those that it knows."""
 
     def __init__(self, root: Path, index: Index | None = None) -> None:
         self._root = root
         self._index = index
-        self._on_disk: dict[str, str] = {}  # by vault path
-        self._paths: dict[str, set[str]] = defaultdict(set)  # by name
-        self._symlinked: set[str] = set()  # the files that symbolic links lead to
-        self._unread: set[str] = set()
+        listed = _files_under(root)
+        self._respelled = {normalise(path): path for path in listed.paths if not path.isascii()}  # by vault path
+        paths = {*filter(str.isascii, listed.paths), *self._respelled}
+        self._symlinked = listed.symlinked
+        self._indexed = paths.intersection(index.parsed_paths() if index else ())
+        self._paths: dict[str, set[str]] = defaultdict(set)  # by name, apart from the indexed ones
+        for path in paths - self._indexed:
+            self._paths[lookup_name(path)].add(path)
+        self._unread = {path for path in paths if path.endswith(".md") or _may_have_links(path)}
+        self._unindexed = self._unread - self._indexed
         self._sources: dict[str, set[str]] = defaultdict(set)  # by each word in their links
         self._links: dict[str, list[_Link]] = {}  # by source
-        for entry, path in _files_under(root):
-            self._add_file(normalise(path), entry.path)
-            if entry.is_symlink():
-                self._symlinked.add(os.path.realpath(entry))
-        indexed = set(index.paths(hidden=False, parsed=True, unnarrowed=True).values()) if index else set()
-        self._unindexed = self._unread - indexed
 
     def free_path(self, path: str, *, may_fulfil: bool = False) -> str:
         """Return `path` if `allow_new` holds for it, or else the first of its other names for which it does."""
@@ -75,7 +81,7 @@ class ExistingLinks:
         if self._enclosing and not self._enclosing.allow_new(self._in_enclosing(path), may_fulfil=True):
             return False
         name = lookup_name(path)
-        namesakes = self._paths[name] - {path}
+        namesakes = self._files_named(name) - {path}
         if may_fulfil and not namesakes:
             return True
         before, after = Resolver(namesakes), Resolver([*namesakes, path])
@@ -101,7 +107,7 @@ class ExistingLinks:
         for link in chain(self._links_in(path), self._links_named(lookup_name(path), thorough=True)):
             if (link.source, link.property, link.target) == (successor, "supersedes", without_md(path)):
                 continue
-            files = self._paths[lookup_name(link.target)]
+            files = self._files_named(lookup_name(link.target))
             old = Resolver(files).resolve(link.target, link.source)
             moved = Resolver(to if file == path else file for file in files)
             new = moved.resolve(link.target, to if link.source == path else link.source)
@@ -112,13 +118,15 @@ class ExistingLinks:
     def sources_of(self, path: str) -> set[str]:
         """Return the notes and canvases that link to a file."""
         name = lookup_name(path)
-        resolver = Resolver(self._paths[name])
+        resolver = Resolver(self._files_named(name))
         links = self._links_named(name, thorough=True)
         return {link.source for link in links if resolver.resolve(link.target, link.source) == path}
 
     def note_written(self, path: str) -> None:
         """Take account of a file that was made or changed since the vault was listed."""
-        self._add_file(path, self._on_disk.get(path, str(self._root / path)))
+        self._paths[lookup_name(path)].add(path)
+        if _may_have_links(path):
+            self._unread.add(path)
         self._links.pop(path, None)
         self._unindexed.add(path)
         if self._enclosing:
@@ -127,6 +135,7 @@ class ExistingLinks:
     def note_moved(self, path: str, to: str) -> None:
         """Take account of a file that was moved since the vault was listed."""
         self._paths[lookup_name(path)].discard(path)
+        self._indexed.discard(path)
         self._links[path] = []
         self.note_written(to)
         if self._enclosing:
@@ -147,11 +156,10 @@ class ExistingLinks:
         assert self._enclosing
         return normalise((self._root / path).relative_to(self._enclosing._root).as_posix())
 
-    def _add_file(self, path: str, on_disk: str) -> None:
-        self._on_disk[path] = on_disk
-        self._paths[lookup_name(path)].add(path)
-        if path.endswith(".md") or kind_of(path) in ("note", "canvas"):
-            self._unread.add(path)
+    def _files_named(self, name: str) -> set[str]:
+        """Return the files with this lookup name. Asking the index spares a large vault a table of all names."""
+        alike = self._index.paths(stems=[fold(name)], unnarrowed=True).values() if self._index else ()
+        return self._paths[name] | {path for path in alike if path in self._indexed and lookup_name(path) == name}
 
     def _links_named(self, name: str, *, thorough: bool) -> Iterator[_Link]:
         """Find the links to a name. Only `thorough` finds those in the `<private>` spans of indexed notes."""
@@ -193,30 +201,39 @@ class ExistingLinks:
 
     def text_of(self, path: str) -> str:
         """Return a note's text as it is written, or "" if it cannot be read."""
-        file = Path(self._on_disk.get(path, self._root / path))
+        file = Path(long_path(str(self._root / self._respelled.get(path, path))))
         with suppress(OSError):
             if file.is_file() and file.stat().st_size <= MAX_FILE_MB << 20:
                 return read_text(file, encoding="utf-8-sig", errors="replace")
         return ""
 
 
+def _may_have_links(path: str) -> bool:
+    return kind_of(path) in ("note", "canvas")
+
+
 def _words(destinations: str) -> list[str]:
     return _WORD.findall(normalise(unquote(html.unescape(destinations))).casefold())
 
 
-def _files_under(root: Path) -> Iterator[tuple["os.DirEntry[str]", str]]:
-    """Yield each file with its path, excluded or not. A linked folder is entered if it leads somewhere new."""
+def _files_under(root: Path) -> _Listed:
+    """List the files, excluded or not. A linked folder is entered if it leads somewhere new."""
+    listed = _Listed(paths=[], symlinked=set())
     entered = [root]
     folders = [(str(root), "")]
     while folders:
         folder, prefix = folders.pop()
         try:
-            entries = [entry for entry in os.scandir(long_path(folder)) if not entry.name.startswith(".")]
+            entries = list(os.scandir(long_path(folder)))
         except OSError:
             continue
         for entry in entries:
+            if entry.name[0] == ".":
+                continue
             if entry.is_file(follow_symlinks=False) or not os.path.isdir(long_path(entry.path)):
-                yield entry, prefix + entry.name
+                listed.paths.append(prefix + entry.name)
+                if entry.is_symlink():
+                    listed.symlinked.add(os.path.realpath(entry))
             elif entry.name != OUTPUT_FOLDER and entry.name not in PACKAGES:
                 if is_linked_folder(entry):
                     target = real_path(entry.path)
@@ -224,3 +241,4 @@ def _files_under(root: Path) -> Iterator[tuple["os.DirEntry[str]", str]]:
                         continue
                     entered.append(target)
                 folders.append((entry.path, f"{prefix}{entry.name}/"))
+    return listed

@@ -2,6 +2,8 @@
 
 import re
 from datetime import datetime
+from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 from graphify.memory.files import Files
@@ -48,9 +50,7 @@ def find_template(files: Files, settings: VaultSettings, *names: str) -> tuple[s
     """Return the path and text of the user's template of one of these names, or else "" and the text of ours."""
     if found := users_template(files, settings, *names):
         return found
-    from importlib.resources import files as package_files  # slow to import
-
-    ours = package_files("graphify.vault_templates") / "templates"
+    ours = Path(import_module("graphify.vault_templates").__path__[0], "templates")  # importlib.resources is slow
     shipped = next(file for name in names if (file := ours / f"{name}.md").is_file())
     return "", shipped.read_text(encoding="utf-8")
 

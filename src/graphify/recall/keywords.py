@@ -148,8 +148,7 @@ def _frequencies(index: Index, unit: Unit, rows: float, term: Term, among: set[i
     forms = _forms_of(term)
     having = 0
     for form, weight in forms.items():
-        scores = index.bm25(form, unit, among)
-        having = len(scores) if among is None else index.count_matches(form, unit=unit)
+        scores, having = index.bm25_among(form, unit, among)
         # FTS5's own IDF is all but zero for a word in half the rows, which in a small vault is most that matter.
         scale = -weight / max(1e-6, log((rows - having + 0.5) / (having + 0.5)))
         frequencies = {row: score * scale for row, score in scores.items()}

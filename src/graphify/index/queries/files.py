@@ -133,6 +133,10 @@ class FileQueries(Queries):
         """Return the files' paths, by file id."""
         return dict(self._select("id, path", which))
 
+    def parsed_paths(self) -> list[str]:
+        """Return the paths of the files that are neither hidden nor have a problem, whoever is asking."""
+        return self.column("SELECT path FROM main.files WHERE NOT hidden AND problem = ''")
+
     def file_count(self) -> int:
         """Return how many files the last scan found."""
         return int(self.execute("SELECT count(*) FROM main.files").fetchone()[0])

@@ -10,6 +10,9 @@ End = Literal["source", "target"]
 OTHER_END: dict[End, End] = {"source": "target", "target": "source"}
 _IS_LINK = "relation != 'mentions' AND source != target"  # false too for a link to a hidden file, whose target is NULL
 HAS_CODE = "reader IN ('code', 'notebook', 'mdx')"  # SQL for a file that may import, and be named as code is
+# Stepping from each tag to the next is far quicker than reading every use of every tag.
+_NEXT_TAG = "SELECT min(target) FROM main.edges WHERE target > tag AND target < 'tag;'"
+_EACH_TAG = f"WITH RECURSIVE tags (tag) AS (SELECT 'tag:' UNION SELECT ({_NEXT_TAG}) FROM tags WHERE tag NOT NULL)"
 IS_WRITTEN = "relation NOT IN ('tagged', 'mentions') AND linker = ''"  # SQL for an edge that a note spells out
 _HIDDEN_LINKS = """
 SELECT path, written FROM edges JOIN files ON path = source
@@ -145,15 +148,12 @@ class GraphQueries(Queries):
     def tags(self, *, not_research: str) -> list[str]:
         """Return the nodes of the tags that notes other than research have, given the research folder."""
         research = f"SELECT path FROM files WHERE {is_research('?1')}"
-        tags = "SELECT DISTINCT target FROM edges WHERE target > 'tag:' AND target < 'tag;'"
-        return self.column(f"{tags} AND source NOT IN ({research})", not_research)
+        uses = f"SELECT 1 FROM edges WHERE target = tag AND source NOT IN ({research})"
+        return self.column(f"{_EACH_TAG} SELECT tag FROM tags WHERE tag > 'tag:' AND EXISTS ({uses})", not_research)
 
     def all_tags(self) -> list[str]:
         """Return the nodes of all tags."""
-        # Stepping from each tag to the next is far quicker than reading every use of every tag.
-        following = "SELECT min(target) FROM main.edges WHERE target > tag AND target < 'tag;'"
-        steps = f"WITH RECURSIVE tags (tag) AS (SELECT 'tag:' UNION SELECT ({following}) FROM tags WHERE tag NOT NULL)"
-        return self.column(f"{steps} SELECT tag FROM tags WHERE EXISTS (SELECT 1 FROM edges WHERE target = tag)")
+        return self.column(f"{_EACH_TAG} SELECT tag FROM tags WHERE EXISTS (SELECT 1 FROM edges WHERE target = tag)")
 
     def all_names(self) -> list[tuple[str, str]]:
         """Return every title, alias and tag, with its node."""

@@ -13,6 +13,7 @@ PASSAGE_BITS = 20  # a passage's id is its note's file id, shifted by this, plus
 
 Unit = Literal["note", "passage"]
 SHIFT: dict[Unit, int] = {"note": 0, "passage": PASSAGE_BITS}  # from its id to its note's
+_IDS_PER_SCORE = 4  # scoring a row takes as long as handing SQLite so many ids to choose rows by
 _BM25 = {
     "note": "bm25(note_search, 3, 2, 1, 0.05, 0.5, 0.5)",  # names, tags, body, template, parts, labels
     "passage": "bm25(passage_search, 3, 1, 0.5)",  # names, body, parts
@@ -75,6 +76,17 @@ class TextQueries(Queries):
             query += f" AND rowid >> {SHIFT[unit]} IN {EACH}"
             values.append(each(among))
         return dict(self.execute(query, values))
+
+    def bm25_among(self, phrase: Phrase, unit: Unit, among: Collection[int] | None) -> tuple[dict[int, float], int]:
+        """Return what `bm25` does, and how many rows match, be they `among` those files or not."""
+        if among is None:
+            scores = self.bm25(phrase, unit, among=None)
+            return scores, len(scores)
+        count = self.count_matches(phrase, unit=unit)
+        if count * _IDS_PER_SCORE > len(among):
+            return self.bm25(phrase, unit, among), count
+        scores = self.bm25(phrase, unit, among=None) if count else {}
+        return {row: score for row, score in scores.items() if row >> SHIFT[unit] in among}, count
 
     def frequencies(self, phrase: Phrase, note_count: int) -> dict[int, float]:
         """Return BM25's term frequency by file id: 1 for once in a note of the usual length, and never above 2.2."""
