@@ -145,3 +145,8 @@ def vocabulary_of(vault: Vault):
 def test_a_contraction_is_no_other_word(make_vault):
     vault = make_vault({"Match.md": "We won the final.", "Boiler.md": "The boiler is cold."})
     assert [hit.path for hit in vault.recall("boiler won’t")] == ["Boiler.md"]
+
+
+def test_a_contraction_helps_to_choose(make_vault):
+    vault = make_vault({"A.md": "The boiler can start.", "B.md": "The old boiler won't start today."})
+    assert vault.recall("boiler won't start")[0].path == "B.md"

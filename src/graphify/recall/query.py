@@ -30,7 +30,7 @@ _WHOLE = r"""(?ax)(?<![\w.@-])(
 _NAME_IN_CODE = r"(?a)\b(?:[A-Za-z\d]+(?:_[A-Za-z\d]+)+|[A-Za-z\d]+[A-Z][A-Za-z\d]+)\b"
 _TWO_PARTS = r"(?<![\w.-])[^\W\d_]+(?:[-.][^\W\d_]+| \d{1,3})(?![\w-]|\.\w)"  # `Wi-Fi`, `Node.js`, `iPhone 15`
 _ELIDED = r"(?i)\b(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|[dn]ell|d?all|sull|un|quest)['’](?=[^\W\d_]{2})"
-_NEGATION = r"(?i)\b[a-z]+n['’]t\b"  # or `won't` would find `won`
+_NEGATION = r"(?i)\b[a-z]+n['’]t\b"  # searched for whole, or `won't` would find `won`
 _AFTER_NAME = r"(?<=\w\w)['’][^\W\d_]+"  # Turkish sets a name's endings apart, as in `Ankara'dan`
 
 
@@ -70,6 +70,8 @@ def terms_of(query: str, languages: Mapping[str, float]) -> list[Term]:
         if at % 2:
             terms.append(_whole(text))
             continue
+        negations = [words(negation) for negation in re.findall(_NEGATION, text)]
+        minor += [Term(" ".join(parts), optional=True) for parts in negations if parts[0] not in stop_words]
         text = re.sub(_NEGATION, ",", text)
         if not is_english:
             text = re.sub(_ELIDED, " ", text)
