@@ -150,3 +150,8 @@ def test_a_contraction_is_no_other_word(make_vault):
 def test_a_contraction_helps_to_choose(make_vault):
     vault = make_vault({"A.md": "The boiler can start.", "B.md": "The old boiler won't start today."})
     assert vault.recall("boiler won't start")[0].path == "B.md"
+
+
+def test_no_irregular_form_finds_a_stop_word(make_vault):
+    vault = make_vault({"Lunch.md": "We have eaten there.", "Call.md": "Ring her at noon."})
+    assert [hit.path for hit in vault.recall("eat")] == ["Lunch.md"]

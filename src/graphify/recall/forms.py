@@ -15,6 +15,7 @@ sing sang sung, sit sat, sleep slept, speak spoke spoken, spend spent, stand sto
 swim swam swum, take took taken, teach taught, tell told, think thought, throw threw thrown, understand understood,
 wake woke woken, wear wore worn, win won, woman women, write wrote written"""
 _FAMILIES = {word: family for family in map(str.split, _IRREGULAR.split(",")) for word in family}
+_LIKE_A_STOP_WORD = "ate"  # its stem is `at`, which nearly every note has
 # Each pattern has letters before it, or `prise` would be `prize`, and `four` would be `for`.
 _S_OR_Z = re.compile(r"([a-z]{3,}[iy])([sz])(e[sdr]?|ers|ing|ations?)")
 _OUR_OR_OR = re.compile(r"([a-z]{3,}o)(u?)(r(?:s|ed|ing|ful|able|ites?|hoods?)?)")
@@ -24,7 +25,7 @@ _WITHOUT_KEYS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "
 def irregular_forms(word: str) -> list[str]:
     """Return a word's other irregular English forms, as `bought` for `buy`."""
     family = _FAMILIES.get(word) or _FAMILIES.get(re.sub("(?:s|ing)$", "", word), [])
-    return [form for form in family if form != word]
+    return [form for form in family if form not in (word, _LIKE_A_STOP_WORD)]
 
 
 def misstemmed_forms(word: str) -> list[str]:
