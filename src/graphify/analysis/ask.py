@@ -106,12 +106,26 @@ def quoted_answer(evidence: Evidence) -> Answer:
     current = [passage for passage in current if not passage.is_of_other_time]
     if not any(passage.is_enough for passage in current):
         return _answer_of([])
+    if evidence.timeframe and not evidence.timeframe.subject:
+        return _overview_of(current, evidence)
     candidates = [candidate for passage in current for candidate in _candidates(passage, evidence)]
     candidates.sort(key=lambda candidate: -candidate.worth)
     chosen: list[Citation] = []
     for worth, citation in candidates:
         if len(chosen) < _QUOTES and worth >= _NEARLY_AS_GOOD * candidates[0].worth and _is_new(citation, chosen):
             chosen.append(citation)
+    return _answer_of([_Statement(citation.quote, [citation]) for citation in chosen])
+
+
+def _overview_of(passages: list[Passage], evidence: Evidence) -> Answer:
+    """Quote the opening of each note, and further lines if the notes are few."""
+    chosen: list[Citation] = []
+    for passage in passages:
+        limit = len(chosen) + max(1, _QUOTES // len(passages))
+        for _, citation in _candidates(passage, evidence):
+            is_quoted = any(citation.quote in other.quote for other in chosen)
+            if len(chosen) < limit and not is_quoted:
+                chosen.append(citation)
     return _answer_of([_Statement(citation.quote, [citation]) for citation in chosen])
 
 
@@ -161,7 +175,11 @@ def _is_new(citation: Citation, chosen: list[Citation]) -> bool:
 
 def _model_answer(chat: Chat, question: str, evidence: Evidence) -> Answer:
     """Answer in a model's prose. A statement stays only if it cites passages that were given, and keeps to them."""
-    prompt = f"Question: {_redacted(question)}\n\nPassages:"
+    prompt = f"Question: {_redacted(question)}\n\n"
+    if evidence.timeframe:
+        first, last, written = evidence.timeframe.span
+        prompt += f"`{written}` is {first} to {last}. All passages tell of those days.\n\n"
+    prompt += "Passages:"
     given = {}
     for number, passage in enumerate(filter(_is_current, evidence.passages), 1):
         text = cut(_redacted(" ".join(sentence.text for sentence in passage.sentences)), _MAX_PASSAGE)

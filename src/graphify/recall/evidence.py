@@ -1,6 +1,6 @@
 """Find the passages that may answer a question, and judge whether any has enough of it to be quoted."""
 
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Iterator
 from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +12,14 @@ from graphify.notes.paths import title_of
 from graphify.recall.fusion import Meaning
 from graphify.recall.hit import Hit, Sentence, sentences_in
 from graphify.recall.keywords import Matches, match, weight_of
-from graphify.recall.periods import names_same_time, notes_of_other_times, notes_of_periods, span_from_today
+from graphify.recall.overview import NOTES_IN_OVERVIEW, news_in
+from graphify.recall.periods import names_same_time, notes_of_other_times, notes_of_periods
 from graphify.recall.query import Term
 from graphify.recall.rank import Question, recall
 from graphify.recall.seeds import meaning_of
 from graphify.recall.shared_names import proper_names
 from graphify.recall.sufficiency import USUAL_CLOSENESS, Signs, needed_coverage
+from graphify.recall.timeframe import Timeframe
 from graphify.recall.typos import corrected_query
 from graphify.support.words import words
 
@@ -44,6 +46,7 @@ class Evidence(NamedTuple):
     passages: list[Passage]  # best note first
     weights: dict[Term, float]  # of the question's words; together they have 1
     corrected_query: str | None = None  # what was searched for in its place, if the question had a typo
+    timeframe: Timeframe | None = None  # if the question counts days from today
 
 
 class _Candidate(NamedTuple):
@@ -51,6 +54,7 @@ class _Candidate(NamedTuple):
     number: int
     hit: Hit
     sentences: list[Sentence]
+    is_whole: bool = True  # or only some lines of the passage
 
     @property
     def text(self) -> str:
@@ -64,7 +68,8 @@ def evidence_as_meant(index: Index, root: Path, question: Question, withheld: Co
     """
 
     def search(query: str) -> Evidence:
-        return find_evidence(index, question._replace(query=query), meaning_of(index, root, query))
+        asked = question._replace(query=query).with_timeframe(index)
+        return find_evidence(index, asked, meaning_of(index, root, asked.query))
 
     query = corrected_query(index, question, withheld)
     if query != question.query and (evidence := search(query)).passages:
@@ -74,6 +79,10 @@ def evidence_as_meant(index: Index, root: Path, question: Question, withheld: Co
 
 def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> Evidence:
     """Recall notes for the question, and return the best passages of each."""
+    question = question.with_timeframe(index)
+    timeframe = question.timeframe
+    if timeframe and not timeframe.subject:
+        return _overview(index, question)
     found = recall(index, question, meaning)
     ids = {path: note for note, path in index.paths(paths=[hit.path for hit in found]).items()}
     hits = {ids[hit.path]: hit for hit in found}
@@ -84,20 +93,22 @@ def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> 
         for number in _best_passages(index, note, matches, meaning)
         if (sentences := [sentence for sentence in sentences_in(index, number) if sentence.kind != "property"])
     ]
+    if timeframe:
+        candidates = list(_within(timeframe, candidates))
     weights = {term: weight * weight_of(term, is_found=False) for term, weight in matches.weights.items()}
     total = sum(weights.values()) or 1
     weights = {term: weight / total for term, weight in weights.items() if weight}
     length = sum(weight_of(term, is_found=False) for term in weights)
     others = sum(hit.score for hit in found[1:]) / max(1, question.k - 1)
     is_name_missing = _is_name_missing(question.query, candidates)
-    on_the_date = notes_of_periods(index, question.query, question.today)
-    of_other_times = notes_of_other_times(index, question.query, question.today)
-    date_terms = _date_terms(question, weights)
+    on_the_date = notes_of_periods(index, question.query)
+    of_other_times = notes_of_other_times(index, question.query)
+    date_terms = {term for term in weights if term.phrase in MONTHS or term.phrase[0].isdigit()}
     odds = _odds_of(index, candidates, meaning)
     passages = []
     for candidate in candidates:
         had = _terms_had(candidate, weights, matches, by_date=date_terms if candidate.note in on_the_date else ())
-        coverage = _coverage(had, weights)
+        coverage = _coverage(had, weights, is_of_the_time=timeframe is not None)
         signs = Signs(
             lead=candidate.hit.score - others,
             closeness=meaning.closeness.get(candidate.note, 0) if meaning else USUAL_CLOSENESS,
@@ -108,7 +119,37 @@ def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> 
             needed += _FOR_MISSING_NAME
         is_of_other_time = candidate.note in of_other_times and not names_same_time(question.query, candidate.text)
         passages.append(Passage(candidate.hit, candidate.sentences, coverage, coverage >= needed, is_of_other_time))
-    return Evidence(passages, weights)
+    return Evidence(passages, weights, timeframe=timeframe)
+
+
+def _overview(index: Index, question: Question) -> Evidence:
+    """Return what is new in each note of the question's days."""
+    hits = recall(index, question._replace(k=NOTES_IN_OVERVIEW), meaning=None)
+    ids = {path: note for note, path in index.paths(paths=[hit.path for hit in hits]).items()}
+    news = news_in(index, list(ids.values()))
+    passages = [
+        Passage(hit, sentences, coverage=1, is_enough=True, is_of_other_time=False)
+        for hit in hits
+        if (sentences := news[ids[hit.path]])
+    ]
+    return Evidence(passages, weights={}, timeframe=question.timeframe)
+
+
+def _within(timeframe: Timeframe, candidates: list[_Candidate]) -> Iterator[_Candidate]:
+    """Yield the passages of the timeframe's notes and their successors, and of others the lines that name its days."""
+    notes = timeframe.notes
+    successors = {candidate.hit.superseded_by for candidate in candidates if candidate.note in notes}
+    for candidate in candidates:
+        if candidate.note in notes or candidate.hit.path in successors:
+            yield candidate
+            continue
+        naming = [one for one in candidate.sentences if timeframe.is_named_in(one.text, candidate.note)]
+        if any(sentence.kind == "heading" for sentence in naming):
+            yield candidate
+        elif lines := {sentence.line for sentence in naming}:
+            yield candidate._replace(
+                sentences=[one for one in candidate.sentences if one.line in lines], is_whole=False
+            )
 
 
 def names_of(hit: Hit) -> str:
@@ -144,13 +185,6 @@ def _is_name_missing(query: str, candidates: list[_Candidate]) -> bool:
     return any(" " in name and f" {name}" not in seen for name in proper_names(query))
 
 
-def _date_terms(question: Question, terms: Collection[Term]) -> set[Term]:
-    """Return the terms that name a time."""
-    span = span_from_today(question.query, question.today)
-    named = {*MONTHS, *words(span.written if span else "")}
-    return {term for term in terms if term.phrase in named or term.phrase[0].isdigit()}
-
-
 def _terms_had(
     candidate: _Candidate, terms: Collection[Term], matches: Matches, by_date: Container[Term]
 ) -> list[Term]:
@@ -158,16 +192,19 @@ def _terms_had(
     text = _spaced(candidate.text)
 
     def has(term: Term) -> bool:
-        if term in by_date or candidate.number in matches.found[term].passages:
+        is_in_text = any(f" {start}" in text for start in term.beginnings)
+        is_found = candidate.number in matches.found[term].passages
+        if term in by_date or (is_found and (candidate.is_whole or is_in_text)):
             return True
-        return len(term.phrase) > _SHORT_WORD and any(f" {start}" in text for start in term.beginnings)
+        return len(term.phrase) > _SHORT_WORD and is_in_text
 
     return list(filter(has, terms))
 
 
-def _coverage(had: list[Term], weights: dict[Term, float]) -> float:
+def _coverage(had: list[Term], weights: dict[Term, float], *, is_of_the_time: bool) -> float:
     """Return the share of the question that these terms are, or 0 if they may be there by chance."""
-    if sum(weight_of(term, is_found=True) for term in had) < _ONE_SPECIFIC_WORD:  # `what time is it?`
+    is_general = sum(weight_of(term, is_found=True) for term in had) < _ONE_SPECIFIC_WORD
+    if is_general and not is_of_the_time:  # `what time is it?`, but not `who called yesterday?`
         return 0
     if all(term.is_short_form and term.phrase.isalpha() for term in had):  # `port` may or may not mean `portal`
         return 0

@@ -10,7 +10,7 @@ from graphify.index.database import Index
 from graphify.index.queries.text import Phrase
 from graphify.notes.dates import MONTHS, Period, periods_in
 from graphify.recall.confidence import rarity
-from graphify.recall.recent import Span, recent_span
+from graphify.recall.timeframe import Timeframe, days_of_notes
 from graphify.support.words import fold, words
 
 _MAX_PERIODS = 5
@@ -32,29 +32,28 @@ class _Limits(NamedTuple):
     periods: list[Period]
 
 
-def notes_of_periods(index: Index, query: str, today: date | None) -> dict[int, float]:
-    """Score the notes of the periods that the query names, by how few notes each period has."""
+def notes_of_periods(index: Index, query: str, timeframe: Timeframe | None = None) -> dict[int, float]:
+    """Score the notes of the timeframe, or of the periods that the query names, by how few notes each period has."""
     scores: dict[int, float] = {}
-    for fits in _fits_of_each(index, query, today):
+    for fits in [_fits_of_timeframe(index, timeframe)] if timeframe else _fits_of_each(index, query):
         weight = rarity(sum(fit >= _AFTERWARDS for fit in fits.values()), len(fits))
         scores |= {note: fit * weight for note, fit in fits.items() if fit * weight > scores.get(note, 0)}
     return scores
 
 
-def notes_of_other_times(index: Index, query: str, today: date | None) -> set[int]:
+def notes_of_other_times(index: Index, query: str) -> set[int]:
     """Return the dated notes that tell of none of the days or months which the query names.
 
     A year alone says too little, and so does a month alone, which may be another word: `this may fail`.
     """
     periods = periods_in(query)
     are_exact = periods and all(period.month and (period.year or period.day) for period in periods)
-    span = span_from_today(query, today)
-    if not (are_exact or (span and span.last - span.first < _HALF_A_YEAR)):
+    if not are_exact:
         return set()
-    days = _days_of_notes(index)
+    days = days_of_notes(index)
     if not days or any(_is_history(period, days) for period in periods):
         return set()
-    fitting = {note for fits in _fits_of_each(index, query, today) for note, fit in fits.items() if fit >= _FAIR_FIT}
+    fitting = {note for fits in _fits_of_each(index, query) for note, fit in fits.items() if fit >= _FAIR_FIT}
     return days.keys() - fitting
 
 
@@ -67,21 +66,17 @@ def names_same_time(query: str, text: str) -> bool:
     )
 
 
-def span_from_today(query: str, today: date | None) -> Span | None:
-    """Return the days that words such as `last week` mean. Beside a date they are counted from that, so return None."""
-    span = recent_span(query, today) if today else None
-    return span if span and not periods_in(query) else None
+def _fits_of_timeframe(index: Index, timeframe: Timeframe) -> dict[int, float]:
+    fits = dict.fromkeys(timeframe.days, 0.0)
+    return fits | dict.fromkeys(timeframe.later_notes(index), _AFTERWARDS) | dict.fromkeys(timeframe.notes, 1.0)
 
 
-def _fits_of_each(index: Index, query: str, today: date | None) -> Iterator[dict[int, float]]:
+def _fits_of_each(index: Index, query: str) -> Iterator[dict[int, float]]:
     """For each time that the query names, yield how well every dated note fits it, from 0 to 1."""
     periods = periods_in(query)[:_MAX_PERIODS]
     limited = _limited_periods(query)
-    span = span_from_today(query, today)
-    if not (periods or limited or span) or not (days := _days_of_notes(index)):
+    if not (periods or limited) or not (days := days_of_notes(index)):
         return
-    if span:
-        yield {note: _fit(day, span.first, span.last) for note, day in days.items()}
     limited = [(word, period) for word, period in limited if not _is_history(period, days)]
     limits = _limits_of(limited, newest=max(days.values()))
     if limits.periods:
@@ -92,10 +87,6 @@ def _fits_of_each(index: Index, query: str, today: date | None) -> Iterator[dict
             fits = {note: fit_of_day[day] for note, day in days.items()}
             referring = _referring_to(index, period, query, days)
             yield fits | {note: max(fits[note], _AFTERWARDS) for note in referring}
-
-
-def _days_of_notes(index: Index) -> dict[int, date]:
-    return {file.id: date.fromisoformat(file.date) for file in index.files(after="")}
 
 
 def _is_history(period: Period, days: dict[int, date]) -> bool:

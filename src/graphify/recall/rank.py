@@ -12,6 +12,7 @@ from typing import NamedTuple
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.narrowing import unseen_in
+from graphify.notes.dates import periods_in
 from graphify.notes.paths import CONCEPT, title_of
 from graphify.recall.demotion import Demotion
 from graphify.recall.fusion import Judge, Meaning
@@ -23,6 +24,7 @@ from graphify.recall.seeds import Seeds, SeedSource, find_seeds
 from graphify.recall.shared_names import through_names
 from graphify.recall.spread import LinkWeight, Neighbours, Reached, around, spread
 from graphify.recall.superseded import all_successors, transfer_relevance
+from graphify.recall.timeframe import Timeframe, timeframe_of
 from graphify.settings import vault_settings
 from graphify.support.encoding import valid_unicode
 from graphify.support.words import STOP_WORDS, fold, words
@@ -48,6 +50,7 @@ class Question(NamedTuple):
     scope: Scope
     budget: int | None
     today: date | None = None  # what `yesterday` is counted from; without it, that is a word like any other
+    timeframe: Timeframe | None = None  # set by `with_timeframe`
 
     def checked(self) -> "Question":
         """Return it with a query that can be searched for, or raise ValueError if the options are invalid."""
@@ -57,6 +60,18 @@ class Question(NamedTuple):
             raise ValueError("ranking near a note needs the graph")
         # Of a long prompt the opening is enough, and bytes that were not text cannot be searched for.
         return self._replace(query=valid_unicode(self.query[:MAX_QUERY]))
+
+    def with_timeframe(self, index: Index) -> "Question":
+        """Return it with words such as `yesterday` taken out of the query, and their days as its timeframe."""
+        timeframe = timeframe_of(index, self.query, self.today) if self.today else None
+        if not timeframe:
+            return self._replace(today=None)
+        scope = self.scope
+        if not timeframe.subject:  # then the days are a filter with no query
+            wanted = scope.wanted(index)
+            notes = index.paths(ids=timeframe.notes, searchable=True, stub=False)
+            scope = scope._replace(among={note: notes[note] for note in notes if wanted is None or note in wanted})
+        return self._replace(query=timeframe.subject, scope=scope, today=None, timeframe=timeframe)
 
 
 def question_for(
@@ -96,8 +111,9 @@ def question_for(
 
 def recall(index: Index, question: Question, meaning: Meaning | None, source: SeedSource | None = None) -> list[Hit]:
     """Return the notes that best answer the question, best first. `source` adds seeds to the vault's own."""
+    question = question.with_timeframe(index)
     ranking = _Ranking(index, question, source or SeedSource(Neighbours(index)))
-    if question.scope.has_filters and question.near is None and not question.query.strip():
+    if (question.scope.has_filters or question.timeframe) and question.near is None and not question.query.strip():
         return ranking.newest()
     seeds = ranking.find_seeds(meaning)
     reached = ranking.spread(seeds)
@@ -140,7 +156,10 @@ class _Ranking:
         from graphify.recall.newest import newest_first
 
         wanted = {note: path for note, path in (self.wanted or {}).items() if note not in self.excluded}
-        best = [(note, wanted[note], 1.0) for note in newest_first(self.index, wanted)[: self.question.k]]
+        notes = newest_first(self.index, wanted)
+        if self.question.timeframe:  # a daily note tells more of its day than each memory that was saved on it
+            notes.sort(key=lambda note: not periods_in(title_of(wanted[note])))
+        best = [(note, wanted[note], 1.0) for note in notes[: self.question.k]]
         reached = Reached({}, {path: (path,) for _, path, _ in best})
         no_seeds = Seeds(notes={}, passages={}, weights={}, asked=[])
         return self.quote(best, no_seeds, reached, all_successors(self.index, self.excluded_paths))
@@ -152,7 +171,7 @@ class _Ranking:
             self.index,
             self.question.query,
             meaning,
-            today=self.question.today,
+            timeframe=self.question.timeframe,
             note_count=note_count,
             excluded=self.excluded,
             groups=groups,

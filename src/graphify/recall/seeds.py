@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Container, Mapping
-from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +19,7 @@ from graphify.recall.periods import notes_of_periods
 from graphify.recall.query import Term
 from graphify.recall.scope import tagged
 from graphify.recall.spread import Neighbours
+from graphify.recall.timeframe import Timeframe
 from graphify.support import feedback
 from graphify.support.languages import ENGLISH
 from graphify.support.words import STOP_WORDS, fold_word, term_pattern, words
@@ -71,7 +71,7 @@ def find_seeds(
     query: str,
     meaning: Meaning | None,
     *,
-    today: date | None,
+    timeframe: Timeframe | None,
     note_count: int,
     excluded: Collection[int],
     groups: Groups,
@@ -85,7 +85,7 @@ def find_seeds(
     names |= asked_templates(index, query)
     # A tag without its hash is a word like any other, and keyword search finds it.
     tags = {note: 1.0 for tag in re.findall(r"(?<!\S)#([\w/-]+)", query)[:10] for note in tagged(index, tag)}
-    dates = notes_of_periods(index, query, today)
+    dates = notes_of_periods(index, query, timeframe)
     alike = meaning.beyond_chance if meaning else ()
     matches = keywords.match(index, query, excluded, [*groups, names, tags, dates, alike])
     scores, passages = fused(matches, meaning) if meaning else (dict(matches.notes), matches.passages)

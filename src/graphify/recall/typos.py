@@ -42,6 +42,7 @@ def recall_as_meant(index: Index, root: Path, question: Question, withheld: Coll
     """
 
     def search(asked: Question) -> list[Hit]:
+        asked = asked.with_timeframe(index)
         return recall(index, asked, meaning_of(index, root, asked.query))
 
     index.shrink_cache()
