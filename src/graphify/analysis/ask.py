@@ -178,7 +178,7 @@ def _model_answer(chat: Chat, question: str, evidence: Evidence) -> Answer:
     prompt = f"Question: {_redacted(question)}\n\n"
     if evidence.timeframe:
         first, last, written = evidence.timeframe.span
-        prompt += f"`{written}` is {first} to {last}. All passages tell of those days.\n\n"
+        prompt += f"`{written}` means the days from {first} to {last}.\n\n"
     prompt += "Passages:"
     given = {}
     for number, passage in enumerate(filter(_is_current, evidence.passages), 1):

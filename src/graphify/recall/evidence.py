@@ -11,10 +11,10 @@ from graphify.notes.dates import MONTHS
 from graphify.notes.paths import title_of
 from graphify.recall.fusion import Meaning
 from graphify.recall.hit import Hit, Sentence, sentences_in
-from graphify.recall.keywords import Matches, match, weight_of
+from graphify.recall.keywords import Matches, is_specific, match, weight_of
 from graphify.recall.overview import NOTES_IN_OVERVIEW, news_in
 from graphify.recall.periods import names_same_time, notes_of_other_times, notes_of_periods
-from graphify.recall.query import Term
+from graphify.recall.query import ASKING_WORDS, Term
 from graphify.recall.rank import Question, recall
 from graphify.recall.seeds import meaning_of
 from graphify.recall.shared_names import proper_names
@@ -55,6 +55,7 @@ class _Candidate(NamedTuple):
     hit: Hit
     sentences: list[Sentence]
     is_whole: bool = True  # or only some lines of the passage
+    is_dated: bool = True  # False if the question has a timeframe, and nothing says whether this is in it
 
     @property
     def text(self) -> str:
@@ -105,10 +106,12 @@ def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> 
     of_other_times = notes_of_other_times(index, question.query)
     date_terms = {term for term in weights if term.phrase in MONTHS or term.phrase[0].isdigit()}
     odds = _odds_of(index, candidates, meaning)
+    subject = set(filter(is_specific, weights))
     passages = []
     for candidate in candidates:
         had = _terms_had(candidate, weights, matches, by_date=date_terms if candidate.note in on_the_date else ())
-        coverage = _coverage(had, weights, is_of_the_time=timeframe is not None)
+        is_of_the_time = timeframe is not None and candidate.is_dated
+        coverage = _coverage_on_the_day(had, weights) if is_of_the_time else _coverage(had, weights)
         signs = Signs(
             lead=candidate.hit.score - others,
             closeness=meaning.closeness.get(candidate.note, 0) if meaning else USUAL_CLOSENESS,
@@ -118,6 +121,8 @@ def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> 
         if is_name_missing:
             needed += _FOR_MISSING_NAME
         is_of_other_time = candidate.note in of_other_times and not names_same_time(question.query, candidate.text)
+        if not candidate.is_dated:  # it may be of any time, so it needs the whole subject
+            is_of_other_time = len(subject) < 2 or not subject.issubset(had)
         passages.append(Passage(candidate.hit, candidate.sentences, coverage, coverage >= needed, is_of_other_time))
     return Evidence(passages, weights, timeframe=timeframe)
 
@@ -136,7 +141,7 @@ def _overview(index: Index, question: Question) -> Evidence:
 
 
 def _within(timeframe: Timeframe, candidates: list[_Candidate]) -> Iterator[_Candidate]:
-    """Yield the passages of the timeframe's notes and their successors, and of others the lines that name its days."""
+    """Leave out the notes of other days, but for their lines that name its days and for the successors of its notes."""
     notes = timeframe.notes
     successors = {candidate.hit.superseded_by for candidate in candidates if candidate.note in notes}
     for candidate in candidates:
@@ -150,6 +155,8 @@ def _within(timeframe: Timeframe, candidates: list[_Candidate]) -> Iterator[_Can
             yield candidate._replace(
                 sentences=[one for one in candidate.sentences if one.line in lines], is_whole=False
             )
+        elif candidate.note not in timeframe.days:
+            yield candidate._replace(is_dated=False)
 
 
 def names_of(hit: Hit) -> str:
@@ -201,15 +208,24 @@ def _terms_had(
     return list(filter(has, terms))
 
 
-def _coverage(had: list[Term], weights: dict[Term, float], *, is_of_the_time: bool) -> float:
+def _coverage(had: list[Term], weights: dict[Term, float]) -> float:
     """Return the share of the question that these terms are, or 0 if they may be there by chance."""
-    is_general = sum(weight_of(term, is_found=True) for term in had) < _ONE_SPECIFIC_WORD
-    if is_general and not is_of_the_time:  # `what time is it?`, but not `who called yesterday?`
+    if sum(weight_of(term, is_found=True) for term in had) < _ONE_SPECIFIC_WORD:  # `what time is it?`
         return 0
     if all(term.is_short_form and term.phrase.isalpha() for term in had):  # `port` may or may not mean `portal`
         return 0
     share = sum(weights[term] for term in had)
     return share if len(had) > 1 or share >= _NEARLY_ALL else 0  # one word of several is chance, however rare
+
+
+def _coverage_on_the_day(had: list[Term], weights: dict[Term, float]) -> float:
+    """Return the coverage of a passage from the days asked about, where few words are by chance.
+
+    It needs only the specific words, or the general ones if there are no others, as in `who called yesterday?`.
+    """
+    asked = [term for term in weights if not term.is_pair and term.phrase not in ASKING_WORDS]
+    needed = set(filter(is_specific, asked)) or set(asked)
+    return 1 if needed and needed.issubset(had) else _coverage(had, weights)
 
 
 def _spaced(text: str) -> str:
