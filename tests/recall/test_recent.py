@@ -144,3 +144,9 @@ def test_a_note_is_found_by_a_name_that_is_also_a_time(make_vault):
 def test_a_private_note_is_not_in_an_overview(make_vault):
     vault = make_vault({days_ago(1): "---\nprivate: true\n---\nSaw a lawyer.", days_ago(2): "Swam. %% Badly. %%"})
     assert vault.ask("what happened in the past 3 days?").answer == "Swam. [1]"
+
+
+@pytest.mark.parametrize(("age", "is_answered"), [(400, True), (100, False)])
+def test_in_an_archive_they_are_plain_words(make_vault, age, is_answered):
+    vault = make_vault({days_ago(age): "Ada adopted a spaniel last week.", days_ago(age + 1): "Swam."})
+    assert vault.ask("what did Ada adopt last week?").answered == is_answered

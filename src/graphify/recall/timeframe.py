@@ -11,7 +11,7 @@ from graphify.notes.names import name_key
 from graphify.recall.recent import WEEKDAYS, Span, is_in_the_past, recent_span
 from graphify.support.words import STOP_WORDS, words
 
-_LONG_AGO = timedelta(182)
+_ARCHIVE_AGE = timedelta(365)  # of its newest note; questions to it seldom count from today
 _QUESTION = r"(?i)\W*(?:who|what|which|when|where|why|how|do|does|is|are|can|should)\b"
 _NO_SUBJECT = """did do doing done get going got happen happened happening journal note notes recap show summarise
 summarize summary tell went work worked working write wrote"""
@@ -63,15 +63,13 @@ def timeframe_of(index: Index, query: str, today: date) -> Timeframe | None:
     days = days_of_notes(index)
     written = r"\s+".join(map(re.escape, span.written.split()))
     before, *after = re.split(rf"(?i)\b{written}(?:['’]s)?", query, maxsplit=1)
-    if not days or _is_quoted(index, query, span, days):
+    if not days or today - max(days.values()) > _ARCHIVE_AGE or _is_quoted(index, query, span, days):
         return None
     subject = " ".join([before.strip(), *map(str.strip, after)]).strip()
     said = set(words(subject))
     if said - STOP_WORDS <= {*_NO_SUBJECT.split(), "s"} and said.isdisjoint(_ASKS_FOR_ONE_THING):
         return Timeframe(span, "", days)
-    # Where all notes are far older, the words are all that a search can go by.
-    is_archive = max(days.values()) < span.first - _LONG_AGO
-    return Timeframe(span, query if is_archive else subject, days)
+    return Timeframe(span, subject, days)
 
 
 def days_of_notes(index: Index) -> dict[int, date]:
