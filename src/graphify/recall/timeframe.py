@@ -89,9 +89,9 @@ def _is_quoted(index: Index, query: str, span: Span, days: dict[int, date]) -> b
     start = next((at for at in range(len(said)) if said[at : at + len(written)] == written), 0)
     end = start + len(written)
     telling = [at for at, word in enumerate(said) if len(word) > 1 and word not in STOP_WORDS]
-    runs = [said[at:end] for at in telling if at < start][-1:] + [said[start : at + 1] for at in telling if at >= end][
-        :1
-    ]
+    with_earlier = [said[at:end] for at in telling if at < start]
+    with_later = [said[start : at + 1] for at in telling if at >= end]
+    runs = with_earlier[-1:] + with_later[:1]
     notes = {note for run in runs for note in index.bm25(Phrase(" ".join(run)), "note", among=None)}
     is_present = re.match(_QUESTION, query) and not is_in_the_past(query)
     return bool(notes if is_present else notes - days.keys())

@@ -76,7 +76,7 @@ def test_a_fresh_build_leaves_readers_the_index_as_it_was(client, monkeypatch, m
 
     def build(pause):
         real = getattr(module, step)
-        monkeypatch.setattr(module, step, lambda *given: pause() or real(*given))
+        monkeypatch.setattr(module, step, lambda *given, **named: pause() or real(*given, **named))
         client.vault.build("out", formats=["json"], fresh=True)
 
     with held(build):
@@ -136,7 +136,7 @@ def test_the_servers_own_long_update_holds_up_nobody(client, make_vault, monkeyp
     monkeypatch.setattr(turns, "_MOMENTS_A_TURN", 0)
 
     def update(pause):
-        monkeypatch.setattr(refresh, "_update_files", lambda *given: pause() or real(*given))
+        monkeypatch.setattr(refresh, "_update_files", lambda *given, **named: pause() or real(*given, **named))
         make_vault({"Heron.md": "It spears trout."})
         client.get("/api/health")
 
