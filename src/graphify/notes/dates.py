@@ -15,6 +15,7 @@ _MONTH_NAMES = (
     "ocak subat mart nisan mayis haziran temmuz agustos eylul ekim kasim aralik",
 )
 MONTHS = {name: number for names in _MONTH_NAMES for number, name in enumerate(names.split(), 1)} | {"sept": 9}
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 DATE_PROPERTIES = ("date", "created", "date created", "date_created", "created_at", "discovered")
 _MAX_SEARCHED = 200  # characters
 

@@ -5,9 +5,8 @@ from contextlib import suppress
 from datetime import date, timedelta
 from functools import lru_cache
 
-from graphify.notes.dates import MONTHS, Period, ambiguous_days, periods_in
+from graphify.notes.dates import MONTHS, WEEKDAYS, Period, ambiguous_days, periods_in
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _SPELLED = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBERS = {"a": 1, "couple of": 2, "few": 4} | {name: number for number, name in enumerate(_SPELLED, 1)}
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14, "sprint": 14, "month": 31}
@@ -15,7 +14,7 @@ _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _MAX_READ = 100  # characters
 
 REVIEW_DAYS = 30  # for "until the release", whose day nobody knows
-WEEKDAY = f"(?:{'|'.join(_WEEKDAYS)}|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
+WEEKDAY = f"(?:{'|'.join(WEEKDAYS)}|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
 LENGTH = rf"(?:a )?(?P<count>\d{{1,3}}|{'|'.join(_NUMBERS)}) (?:more )?(?P<unit>{'|'.join(_DAYS_IN)})s?"
 PERIOD = "(?:weekend|week|sprint|month|quarter|year)"
 _LEAD = r"^(?:(?:until|till|through|for|in|on|the|end of|rest of) )+"
@@ -41,7 +40,7 @@ def _relative_day(text: str, today: date) -> date | None:
     if text in ("today", "tonight", "day", "tomorrow"):
         return today + timedelta(text == "tomorrow")
     if found := re.fullmatch(rf"(this |next )?({WEEKDAY})", text):
-        weekday = [name[:3] for name in _WEEKDAYS].index(found[2][:3])
+        weekday = [name[:3] for name in WEEKDAYS].index(found[2][:3])
         if found[1] == "next ":
             return today + timedelta(7 - today.weekday() + weekday)
         return today + timedelta((weekday - today.weekday()) % 7 or (0 if found[1] else 7))

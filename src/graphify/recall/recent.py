@@ -4,9 +4,8 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from graphify.notes.dates import Period
+from graphify.notes.dates import WEEKDAYS, Period
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _ROUGHLY = {"a couple of": (2, 3), "couple of": (2, 3), "a few": (2, 6), "few": (2, 6), "a": (1, 1)}
 _COUNT = rf"(\d{{1,3}}|{'|'.join([*_ROUGHLY, *_NUMBERS])})"

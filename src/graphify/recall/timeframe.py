@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from graphify.index.database import Index
 from graphify.index.queries.text import Phrase
-from graphify.notes.dates import periods_in
+from graphify.notes.dates import WEEKDAYS, periods_in
 from graphify.notes.names import name_key
-from graphify.recall.recent import WEEKDAYS, Span, is_in_the_past, recent_span
+from graphify.recall.recent import Span, is_in_the_past, recent_span
 from graphify.support.words import STOP_WORDS, words
 
 _ARCHIVE_AGE = timedelta(365)  # of its newest note; questions to it seldom count from today
